@@ -1,0 +1,84 @@
+#include "base/arena.h"
+
+#include <stdalign.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { CHUNK_SIZE = 256 * 1024 };
+
+typedef struct Chunk {
+    struct Chunk *previous;
+    alignas(max_align_t) char bytes[];
+} Chunk;
+
+struct Arena {
+    Chunk *last;
+    char *next;
+    size_t room;
+};
+
+static void *zeroed(size_t size) {
+    void *memory = calloc(1, size);
+    if (!memory) {
+        fputs("parc: out of memory\n", stderr);
+        exit(2);
+    }
+    return memory;
+}
+
+static char *add_chunk(Arena *arena, size_t size) {
+    Chunk *chunk = zeroed(sizeof(Chunk) + size);
+    chunk->previous = arena->last;
+    arena->last = chunk;
+    return chunk->bytes;
+}
+
+Arena *arena_create(void) {
+    return zeroed(sizeof(Arena));
+}
+
+void arena_destroy(Arena *arena) {
+    while (arena->last) {
+        Chunk *chunk = arena->last;
+        arena->last = chunk->previous;
+        free(chunk);
+    }
+    free(arena);
+}
+
+void *arena_allocate(Arena *arena, size_t size) {
+    size = (size + alignof(max_align_t) - 1) / alignof(max_align_t) * alignof(max_align_t);
+    if (size > CHUNK_SIZE / 4)
+        return add_chunk(arena, size);
+    if (size >= arena->room) {
+        arena->next = add_chunk(arena, CHUNK_SIZE);
+        arena->room = CHUNK_SIZE;
+    }
+    void *memory = arena->next;
+    arena->next += size;
+    arena->room -= size;
+    return memory;
+}
+
+void *arena_copy(Arena *arena, const void *bytes, size_t size) {
+    return memcpy(arena_allocate(arena, size), bytes, size);
+}
+
+char *arena_string(Arena *arena, const char *text, size_t length) {
+    return memcpy(arena_allocate(arena, length + 1), text, length);
+}
+
+char *arena_format(Arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+
+    char *text = arena_allocate(arena, size);
+    va_start(arguments, format);
+    vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
+}

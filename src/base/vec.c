@@ -1,0 +1,11 @@
+#include "base/vec.h"
+
+#include <string.h>
+
+void *vec_reserve(Arena *arena, void *items, size_t count, size_t *capacity, size_t item_size) {
+    if (count < *capacity)
+        return items;
+    *capacity = count < 2 ? 2 : 2 * count;
+    void *larger = arena_allocate(arena, *capacity * item_size);
+    return count ? memcpy(larger, items, count * item_size) : larger;
+}

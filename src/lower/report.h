@@ -1,0 +1,59 @@
+// What lowering did to each FORALL of the source, and why: the facts behind `parc explain`.
+#pragma once
+
+#include "base/map.h"
+#include "ir/ir.h"
+
+typedef enum {
+    REASON_FLOW,       // a store, then another process's read
+    REASON_ANTI,       // a read, then another process's store
+    REASON_OUTPUT,     // two processes' stores
+    REASON_COLLECTIVE, // REDUCE or SCAN needs everyone's value
+    REASON_CONTROL,    // the group has to agree whether a loop goes on
+    REASON_CALL,       // the group calls a procedure together, or a C function in order
+    REASON_KEPT,       // --no-elim
+} ReasonKind;
+
+typedef struct {
+    ReasonKind kind;
+    const char *variable;
+    Span from, to; // the two accesses
+} Reason;
+
+typedef struct {
+    const char *name;
+    const Type *type; // of one element
+    Span holds;       // the value that it carries across a barrier
+} Temporary;
+
+typedef struct {
+    const char *name;
+    const Type *type;
+} ArrayUse;
+
+// An innermost loop of the generated code.
+typedef struct {
+    Span span;
+    const char *obstacle; // NULL if it is written to be vectorised
+    bool is_ganged;       // a loop of the source, turned inside out to run across processes
+} LoopNote;
+
+typedef struct {
+    const ForallOrigin *origin;
+    const ForallOrigin *part_of; // the outer SYNC that this one's figures count towards, or NULL
+    size_t sync_points;          // the barriers of --no-elim
+    VEC(Reason) barriers;        // those left, in the order of the lowered text
+    VEC(Temporary) temporaries;
+    VEC(ArrayUse) arrays;
+    VEC(LoopNote) loops;
+    bool is_scheduled; // false if no code was made for it on its own
+    Schedule schedule;
+} ForallReport;
+
+// A zeroed report is empty.
+typedef struct {
+    Map foralls;
+} Report;
+
+// Makes the entry if there is none yet.
+ForallReport *report_for(Arena *arena, Report *report, const ForallOrigin *origin);
