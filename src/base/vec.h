@@ -23,8 +23,8 @@
 
 // FOR_EACH (p, vec) makes p point to each item in turn. The vector must not grow meanwhile.
 #define FOR_EACH(p, vec)                                                                           \
-    for (__typeof__((vec).items) p = (vec).items, p##_end = p ? p + (vec).count : p; p != p##_end; \
-         p++)
+    for (__typeof__(*(vec).items) *p = (vec).items, *p##_end = p ? p + (vec).count : p;            \
+         p != p##_end; p++)
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
