@@ -1,0 +1,38 @@
+// What a program learns from its surroundings: its arguments, the time and free memory.
+#include "runtime/library/library.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+static int argument_count;
+static char **arguments;
+
+void par_lib_set_arguments(int count, char **values) {
+    argument_count = count;
+    arguments = values;
+}
+
+int32_t par_lib_argument_count(void) {
+    return argument_count;
+}
+
+void par_lib_argument(int32_t which, char *text, int64_t room) {
+    for (int64_t k = 0; k < room; k++) {
+        text[k] = arguments[which][k];
+        if (text[k] == '\0')
+            break;
+    }
+}
+
+double par_lib_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+bool par_lib_can_allocate(uint64_t size) {
+    void *volatile block = malloc(size ? size : 1); // volatile, or the call is optimised away
+    bool found = block != NULL;
+    free(block);
+    return found;
+}
