@@ -22,7 +22,7 @@ COMPILER_OBJECTS := $(COMPILER_SOURCES:src/%.c=$(BUILD)/obj/%.o) $(GENERATED:.c=
 # What programs are built from. parc finds it beside its own executable.
 SUPPORT := $(BUILD)/lib/parc
 RUNTIME_OBJECTS := $(patsubst src/%.c,$(BUILD)/obj/%.o,$(call files_in,src/runtime,*.c))
-RUNTIME_HEADERS := $(patsubst src/%,$(SUPPORT)/include/%,$(call files_in,src/runtime,*.h))
+RUNTIME_HEADERS := $(patsubst src/runtime/%,$(SUPPORT)/include/%,$(call files_in,src/runtime,*.h))
 # parc exports these too, because the interpreter looks them up by name.
 PRIMITIVES := $(filter $(BUILD)/obj/runtime/library/%,$(RUNTIME_OBJECTS))
 
@@ -53,14 +53,14 @@ $(BUILD)/gen/%.c $(BUILD)/gen/%.h: src/%.y
 
 $(BUILD)/obj/runtime/%.o: src/runtime/%.c
 	@mkdir -p $(@D)
-	$(COMPILE) -O2 -fPIE -pthread -ffp-contract=off -fno-math-errno -c -o $@ $<
+	$(COMPILE) -O3 -fPIE -ffp-contract=off -fno-math-errno -fno-trapping-math -c -o $@ $<
 
 # The archive is newer than every header, so the build cache need look at nothing else.
 $(SUPPORT)/libpar.a: $(RUNTIME_OBJECTS) $(RUNTIME_HEADERS)
 	@mkdir -p $(@D)
 	$(RM) $@ && $(AR) rcs $@ $(RUNTIME_OBJECTS)
 
-$(SUPPORT)/include/%.h: src/%.h
+$(SUPPORT)/include/%.h: src/runtime/%.h
 	@mkdir -p $(@D)
 	cp $< $@
 
@@ -78,9 +78,16 @@ REMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JO
 
 unit-tests: all $(UNIT_TESTS) ## build the unit tests without running them
 
-$(BUILD)/unit/%: tests/unit/%.c $(BUILD)/libparc.a $(PRIMITIVES) $(SUPPORT)/libpar.a
-	@mkdir -p $(@D)
-	$(COMPILE) -g $(OPT) $(LDFLAGS) -rdynamic -o $@ $< $(filter %.o %.a,$^) $(CHECK_LIBS) $(LIBS)
+define link_unit_test
+@mkdir -p $(@D)
+$(COMPILE) -g $(OPT) $(LDFLAGS) -rdynamic -o $@ $< $(filter %.o %.a,$^) $(CHECK_LIBS) $(LIBS)
+endef
+
+$(BUILD)/unit/runtime_%: tests/unit/runtime_%.c $(SUPPORT)/libpar.a
+	$(link_unit_test)
+
+$(BUILD)/unit/%: tests/unit/%.c $(PRIMITIVES) $(BUILD)/libparc.a
+	$(link_unit_test)
 
 demo: ## compile, explain and run the postfix sums
 	@scripts/install-packages build

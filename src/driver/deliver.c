@@ -1,0 +1,89 @@
+#include "driver/deliver.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+FILE *draft_open(Draft *draft) {
+    draft->stream = open_memstream(&draft->data, &draft->size);
+    if (!draft->stream)
+        exit(complain("out of memory"));
+    return draft->stream;
+}
+
+Bytes draft_close(Arena *arena, Draft *draft) {
+    if (ferror(draft->stream) || fclose(draft->stream) != 0)
+        exit(complain("out of memory"));
+    Bytes text = {arena_string(arena, draft->data, draft->size), draft->size};
+    free(draft->data);
+    return text;
+}
+
+static bool is_source(const char *path, const Options *options, const Program *program) {
+    if (program)
+        FOR_EACH (source, program->sources)
+            if (is_same_file(path, (*source)->path))
+                return true;
+    return is_same_file(path, options->file);
+}
+
+static Status write_result(Arena *arena, const Options *options, const Program *program,
+                           const char *path, Bytes bytes, mode_t mode) {
+    if (is_source(path, options, program))
+        return complain("'%s' is a source of the program; name another file with -o", path);
+    if (!replace_file(arena, path, bytes, mode))
+        return complain("cannot write '%s': %s", path, strerror(errno));
+    return STATUS_SUCCESS;
+}
+
+Status deliver_text(Arena *arena, const Options *options, const Program *program, Bytes text) {
+    if (options->output && strcmp(options->output, "-") != 0)
+        return write_result(arena, options, program, options->output, text, 0666);
+    if (fwrite(text.data, 1, text.size, stdout) != text.size || fflush(stdout) != 0)
+        return complain("cannot write the output: %s", strerror(errno));
+    return STATUS_SUCCESS;
+}
+
+static bool has_source_extension(const char *path) {
+    static const char *const extensions[] = {".par", ".mod", ".def"};
+    const char *dot = strrchr(path, '.');
+    for (size_t k = 0; dot && k < COUNT_OF(extensions); k++)
+        if (strcasecmp(dot, extensions[k]) == 0)
+            return true;
+    return false;
+}
+
+// The file's name without its folder and extension.
+static const char *default_output(Arena *arena, const char *file) {
+    const char *name = basename(file);
+    const char *dot = strrchr(name, '.');
+    return dot && dot != name ? arena_string(arena, name, dot - name) : name;
+}
+
+Status deliver_executable(const Options *options, const Program *program, Bytes executable) {
+    Arena *arena = program->arena;
+    const char *path = options->output ? options->output : default_output(arena, options->file);
+    if (has_source_extension(path))
+        return complain("'%s' is the name of a source; name another file with -o", path);
+    return write_result(arena, options, program, path, executable, 0777);
+}
+
+Words program_arguments(Arena *arena, const Options *options) {
+    Words words = {0};
+    PUSH(arena, &words, options->file);
+    FOR_EACH (argument, options->arguments)
+        PUSH(arena, &words, *argument);
+    PUSH(arena, &words, NULL);
+    words.count--;
+    return words;
+}
+
+Status start_program(Arena *arena, const Options *options, const Executable *executable) {
+    if (options->threads)
+        setenv("PAR_THREADS", options->threads, true);
+    if (options->stats)
+        setenv("PAR_STATS", "1", true);
+    fexecve(executable->descriptor, (char **)program_arguments(arena, options).items, environ);
+    return complain("cannot start the compiled program: %s", strerror(errno));
+}

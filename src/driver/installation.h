@@ -1,0 +1,15 @@
+// Where parc's own files are: in lib/parc beside the executable, wherever that is called from.
+#pragma once
+
+#include "driver/status.h"
+
+#include "base/arena.h"
+
+typedef struct {
+    const char *executable;
+    const char *stdlib;  // the folder of library modules
+    const char *headers; // the folder of the runtime's headers
+    const char *runtime; // the archive that programs link
+} Installation;
+
+Status find_installation(Arena *arena, Installation *installation);

@@ -1,0 +1,16 @@
+// Starts other programs, never through a shell.
+#pragma once
+
+#include "driver/files.h"
+#include "driver/options.h"
+
+// Splits at white space. Single and double quotes keep a word together.
+void append_split(Arena *arena, Words *words, const char *text);
+
+// The executable that a command's name stands for, by PATH; NULL if there is none.
+const char *find_in_path(Arena *arena, const char *name);
+
+// Runs a tool in the C locale, with its temporary files in `folder`, and collects what it prints.
+// An interrupt stops the tool and all its children, and stays pending. True if the tool succeeded.
+bool run_tool(Arena *arena, Words command, const char *folder, const HeldInterrupts *interrupts,
+              const char **messages);

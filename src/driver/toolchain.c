@@ -1,0 +1,175 @@
+#include "driver/toolchain.h"
+
+#include "driver/build_failure.h"
+#include "driver/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// Sibling calls stay calls, so that endless recursion is reported and does not hang.
+static const char COMMON_FLAGS[] =
+    "-std=gnu11 -O3 -march=native -fno-math-errno -fno-trapping-math "
+    "-fno-optimize-sibling-calls -fno-strict-aliasing -pipe"
+#ifdef __x86_64__
+    " -mprefer-vector-width=512"
+#endif
+    ;
+static const char EXACT_FLAGS[] = "-ffp-contract=off";
+// Not -ffast-math, which would also do away with infinities and NaNs.
+static const char FAST_MATH_FLAGS[] =
+    "-ffp-contract=fast -fassociative-math -freciprocal-math -fno-signed-zeros";
+
+static Words words_of(Arena *arena, const char *variable) {
+    Words words = {0};
+    const char *text = getenv(variable);
+    append_split(arena, &words, text ? text : "");
+    return words;
+}
+
+Status find_toolchain(Arena *arena, const Options *options, const Installation *installation,
+                      Toolchain *toolchain) {
+    Words compiler = words_of(arena, "CC");
+    if (compiler.count == 0)
+        PUSH(arena, &compiler, "cc");
+    if (!find_in_path(arena, compiler.items[0]))
+        return complain("the C compiler '%s' is not found. Install gcc, or name another in CC; "
+                        "'parc interp' needs none",
+                        compiler.items[0]);
+    *toolchain = (Toolchain){arena, options, installation, compiler, words_of(arena, "CFLAGS")};
+    return STATUS_SUCCESS;
+}
+
+static void append(Arena *arena, Words *words, Words more) {
+    FOR_EACH (word, more)
+        PUSH(arena, words, *word);
+}
+
+static void append_libraries(const Toolchain *toolchain, Words *words) {
+    Arena *arena = toolchain->arena;
+    FOR_EACH (folder, toolchain->options->library_folders) {
+        char path[PATH_MAX];
+        if (!realpath(*folder, path))
+            continue;
+        PUSH(arena, words, arena_format(arena, "-L%s", path));
+        PUSH(arena, words, "-Xlinker"); // unlike -Wl, it does not split at commas
+        PUSH(arena, words, arena_format(arena, "-rpath=%s", path));
+    }
+    FOR_EACH (library, toolchain->options->libraries)
+        PUSH(arena, words, arena_format(arena, "-l%s", *library));
+    append_split(arena, words, "-lm -pthread");
+}
+
+static Words command_line(const Toolchain *toolchain, const char *source, const char *output) {
+    Arena *arena = toolchain->arena;
+    Words words = {0};
+    append(arena, &words, toolchain->compiler);
+    append_split(arena, &words, COMMON_FLAGS);
+    append_split(arena, &words, toolchain->options->fast_math ? FAST_MATH_FLAGS : EXACT_FLAGS);
+    PUSH(arena, &words, arena_format(arena, "-I%s", toolchain->installation->headers));
+    PUSH(arena, &words, "-o");
+    PUSH(arena, &words, output);
+    PUSH(arena, &words, source);
+    PUSH(arena, &words, toolchain->installation->runtime);
+    append_libraries(toolchain, &words);
+    append(arena, &words, toolchain->user_flags);
+    return words;
+}
+
+// The files that each -l might find outside the system's folders.
+static void key_add_libraries(CacheKey *key, Arena *arena, Words command) {
+    Words folders = {0};
+    const char *listed = getenv("LIBRARY_PATH");
+    for (char *rest = listed ? arena_format(arena, "%s", listed) : NULL; rest;)
+        PUSH(arena, &folders, strsep(&rest, ":"));
+    PUSH(arena, &folders, "/usr/local/lib");
+    FOR_EACH (word, command)
+        if (strncmp(*word, "-L", 2) == 0)
+            PUSH(arena, &folders, *word + 2);
+    FOR_EACH (word, command)
+        if (strncmp(*word, "-l", 2) == 0)
+            FOR_EACH (folder, folders) {
+                key_add_file(key, arena_format(arena, "%s/lib%s.a", *folder, *word + 2));
+                key_add_file(key, arena_format(arena, "%s/lib%s.so", *folder, *word + 2));
+            }
+}
+
+void key_add_toolchain(CacheKey *key, const Toolchain *toolchain) {
+    Arena *arena = toolchain->arena;
+    Words command = command_line(toolchain, "", "");
+    FOR_EACH (word, command) {
+        key_add_text(key, *word);
+        key_add_file(key, *word); // the runtime, and C files or objects in CFLAGS
+    }
+    FOR_EACH (word, toolchain->compiler) { // all of "ccache gcc"
+        const char *path = find_in_path(arena, *word);
+        key_add_file(key, path ? path : "");
+    }
+    key_add_libraries(key, arena, command);
+    key_add_processor(key);
+}
+
+// A folder for one compilation. Interrupts wait until it has been removed.
+typedef struct {
+    const Toolchain *toolchain;
+    const char *folder, *source, *output;
+    HeldInterrupts interrupts;
+} Workshop;
+
+static bool try_compiling(const Workshop *workshop, Bytes text, FailedBuild *attempt) {
+    Arena *arena = workshop->toolchain->arena;
+    attempt->text = text;
+    attempt->command = command_line(workshop->toolchain, workshop->source, workshop->output);
+    if (!replace_file(arena, workshop->source, text, S_IRUSR | S_IWUSR)) {
+        attempt->messages = strerror(errno);
+        return false;
+    }
+    return run_tool(arena, attempt->command, workshop->folder, &workshop->interrupts,
+                    &attempt->messages) &&
+           access(workshop->output, F_OK) == 0;
+}
+
+static Status compile_in(const Workshop *workshop, Bytes text, const Program *program,
+                         Diagnostics *diagnostics, Executable *executable) {
+    Arena *arena = workshop->toolchain->arena;
+    FailedBuild attempt;
+    if (try_compiling(workshop, text, &attempt)) {
+        executable->descriptor = open(workshop->output, O_RDONLY | O_CLOEXEC);
+        if (!read_whole_file(arena, executable->descriptor, &executable->bytes))
+            return complain("cannot read what the C compiler made: %s", strerror(errno));
+        return STATUS_SUCCESS;
+    }
+    if (is_interrupted(&workshop->interrupts))
+        return STATUS_USAGE;
+    Status status = report_known_failure(&attempt, program, diagnostics);
+    if (status)
+        return status;
+    static const char EMPTY[] = "#include <stdio.h>\nint main(void) { return 0; }\n";
+    FailedBuild probe;
+    if (!try_compiling(workshop, (Bytes){EMPTY, strlen(EMPTY)}, &probe))
+        return report_broken_compiler(arena, &probe);
+    return report_parc_bug(arena, &attempt);
+}
+
+Status compile_c(const Toolchain *toolchain, Bytes text, const Program *program,
+                 Diagnostics *diagnostics, Executable *executable) {
+    Arena *arena = toolchain->arena;
+    Workshop workshop = {.toolchain = toolchain, .interrupts = hold_interrupts()};
+    workshop.folder = mkdtemp(arena_format(arena, "%s/parc-XXXXXX", temporary_folder()));
+    Status status;
+    if (workshop.folder) {
+        workshop.source = arena_format(arena, "%s/program.c", workshop.folder);
+        workshop.output = arena_format(arena, "%s/program", workshop.folder);
+        status = compile_in(&workshop, text, program, diagnostics, executable);
+        remove_folder(workshop.folder);
+    } else {
+        status = complain("cannot work in %s: %s; TMPDIR can name another folder",
+                          temporary_folder(), strerror(errno));
+    }
+    release_interrupts(&workshop.interrupts);
+    return status;
+}

@@ -1,0 +1,26 @@
+// Turns generated C into an executable. The C compiler's messages never reach the user: a failure
+// is put in Par's terms, or is reported as parc's own bug, with a log.
+#pragma once
+
+#include "driver/cache.h"
+#include "driver/installation.h"
+#include "driver/options.h"
+
+typedef struct {
+    Arena *arena;
+    const Options *options;
+    const Installation *installation;
+    Words compiler;   // CC
+    Words user_flags; // CFLAGS
+} Toolchain;
+
+// Complains if there is no C compiler.
+Status find_toolchain(Arena *arena, const Options *options, const Installation *installation,
+                      Toolchain *toolchain);
+
+// Everything but the C text that decides what the executable is.
+void key_add_toolchain(CacheKey *key, const Toolchain *toolchain);
+
+// A C symbol that no library has is reported to `diagnostics`, with STATUS_REJECTED.
+Status compile_c(const Toolchain *toolchain, Bytes text, const Program *program,
+                 Diagnostics *diagnostics, Executable *executable);
