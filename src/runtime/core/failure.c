@@ -1,0 +1,159 @@
+#include "runtime/core/failure.h"
+
+#include "runtime/core/text.h"
+
+#include <errno.h>
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { STATUS_FAILED = 3, NEAR_STACK_LIMIT = 4 << 20 };
+
+PAR_PER_THREAD uintptr_t par_stack_limit;
+
+static const char *program_path = "program";
+static void (*say_last_words)(void);
+static PAR_PER_THREAD bool is_ending;
+
+// Lets one thread through, as it never unlocks standard output. So no line is cut by the exit.
+static void begin_ending(void) {
+    flockfile(stdout);
+    is_ending = true;
+}
+
+// Other threads may still be running, so the C library's exit handlers must not.
+static _Noreturn void end_at_once(int status) {
+    if (say_last_words)
+        say_last_words();
+    _exit(status);
+}
+
+static _Noreturn void report(ParSite site, const char *text, const char *process) {
+    begin_ending();
+    signal(SIGPIPE, SIG_IGN); // the message matters more than a reader that has gone
+    fflush(NULL);
+    if (!site)
+        site = par_self.library_call ? par_self.library_call : program_path;
+    fprintf(stderr, "%s: runtime error: %s%s%s\n", site, text, process ? ", in process " : "",
+            process ? process : "");
+    end_at_once(STATUS_FAILED);
+}
+
+void par_fail_plainly(const char *text, ParSite site) {
+    report(site, text, NULL);
+}
+
+void par_fail_memory(ParSite site) {
+    report(site, "out of memory", NULL);
+}
+
+void par_fail(const char *text, ParSite site) {
+    ParText process = {0};
+    par_name_process(&process, &par_self);
+    report(site, text, process.bytes);
+}
+
+void par_fail_range(ParBadness what, const char *subject, ParSite site, ParWide value, ParWide low,
+                    ParWide high) {
+    ParText text = {0};
+    if (what == PAR_BAD_LENGTH)
+        par_text_format(&text, "%s elements do not fit %s, which has %s", par_decimal(value).digits,
+                        subject, par_decimal(high).digits);
+    else
+        par_text_format(&text, "%s %s is outside [%s..%s] of %s",
+                        what == PAR_BAD_INDEX ? "index" : "value", par_decimal(value).digits,
+                        par_decimal(low).digits, par_decimal(high).digits, subject);
+    par_fail(text.bytes, site);
+}
+
+static const char *whole_type_name(bool is_unsigned) {
+    return is_unsigned ? "LONGCARD" : "LONGINT";
+}
+
+void par_fail_overflow(const char *op, bool is_unsigned, ParSite site, ParWide left,
+                       ParWide right) {
+    ParText text = {0};
+    if (strcmp(op, "-x") == 0)
+        par_text_format(&text, "overflow: -(%s)", par_decimal(right).digits);
+    else if (strcmp(op, "ABS") == 0)
+        par_text_format(&text, "overflow: ABS(%s)", par_decimal(right).digits);
+    else
+        par_text_format(&text, "overflow: %s %s %s", par_decimal(left).digits, op,
+                        par_decimal(right).digits);
+    par_text_format(&text, " does not fit %s", whole_type_name(is_unsigned));
+    par_fail(text.bytes, site);
+}
+
+void par_fail_truncation(double value, bool is_unsigned, ParSite site) {
+    ParText text = {0};
+    par_text_format(&text, "the real %g has no whole value in %s",
+                    isnan(value) ? fabs(value) : value, whole_type_name(is_unsigned));
+    par_fail(text.bytes, site);
+}
+
+void par_fail_case(ParWide value, ParSite site) {
+    ParText text = {0};
+    par_text_format(&text, "no CASE label matches %s", par_decimal(value).digits);
+    par_fail(text.bytes, site);
+}
+
+void par_fail_output(void) {
+    int problem = errno;
+    if (problem == EPIPE)
+        _exit(0);
+    char text[128];
+    snprintf(text, sizeof text, "the output cannot be written: %s", strerror(problem));
+    report(program_path, text, NULL);
+}
+
+void par_exit(int status) {
+    begin_ending();
+    if (fflush(stdout) != 0 || ferror(stdout))
+        par_fail_output();
+    if (par_in_forall()) {
+        fflush(NULL);
+        end_at_once(status);
+    }
+    if (say_last_words)
+        say_last_words();
+    exit(status);
+}
+
+// Flushing is not safe in a handler, but it usually works, and a second fault ends the attempt.
+static void on_fault(int number, siginfo_t *info, void *context) {
+    (void)context;
+    if (is_ending)
+        _exit(STATUS_FAILED);
+    const char *text = "invalid memory access (a dangling pointer, unchecked code or a C function)";
+    uintptr_t address = (uintptr_t)info->si_addr;
+    if (number == SIGFPE)
+        text = "division by zero, or overflow in a division";
+    else if (number == SIGILL || number == SIGTRAP)
+        text = "invalid operation (unchecked code or a C function)";
+    else if (number == SIGABRT)
+        text = "the C library aborted (a dangling pointer, unchecked code or a C function)";
+    else if (address < par_stack_limit && par_stack_limit - address < NEAR_STACK_LIMIT)
+        text = "stack exhausted";
+    report(NULL, text, NULL);
+}
+
+// The reader has gone, as `head` does, and wants neither more output nor a complaint.
+static void on_closed_pipe(int number) {
+    (void)number;
+    _exit(0);
+}
+
+void par_catch_failures(const char *path, void (*last_words)(void)) {
+    program_path = path;
+    say_last_words = last_words;
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
+    struct sigaction action = {.sa_sigaction = on_fault,
+                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
+    for (size_t k = 0; k < sizeof faults / sizeof *faults; k++)
+        sigaction(faults[k], &action, NULL);
+    signal(SIGPIPE, on_closed_pipe);
+    signal(SIGXFSZ, SIG_IGN); // the write then fails, with a message
+}

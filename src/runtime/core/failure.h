@@ -1,0 +1,34 @@
+// The ways in which a program ends. Whichever thread gets here first flushes the output, prints
+// the only message and exits; any other waits for that.
+#pragma once
+
+#include "runtime/core/process.h"
+
+#define PAR_STOPS __attribute__((cold, noreturn))
+
+typedef enum { PAR_BAD_INDEX, PAR_BAD_VALUE, PAR_BAD_LENGTH } ParBadness;
+
+// Each names the running process after its text, and exits with status 3.
+PAR_STOPS void par_fail(const char *text, ParSite site);
+PAR_STOPS void par_fail_range(ParBadness what, const char *subject, ParSite site, ParWide value,
+                              ParWide low, ParWide high);
+// `left` is not shown for the operators "-x" and "ABS".
+PAR_STOPS void par_fail_overflow(const char *op, bool is_unsigned, ParSite site, ParWide left,
+                                 ParWide right);
+PAR_STOPS void par_fail_truncation(double value, bool is_unsigned, ParSite site);
+PAR_STOPS void par_fail_case(ParWide value, ParSite site);
+// These two name no process. The second needs no memory.
+PAR_STOPS void par_fail_plainly(const char *text, ParSite site);
+PAR_STOPS void par_fail_memory(ParSite site);
+// After a failed write to standard output, with errno set.
+PAR_STOPS void par_fail_output(void);
+
+// The regular end.
+__attribute__((noreturn)) void par_exit(int status);
+
+// From now on a stray signal gives a message. `path` stands where no position is known, and
+// `last_words`, if it is not NULL, is called at every end.
+void par_catch_failures(const char *path, void (*last_words)(void));
+
+// Below this address the thread's stack counts as exhausted.
+extern PAR_PER_THREAD uintptr_t par_stack_limit;

@@ -1,0 +1,61 @@
+// The one header that a compiled program includes. It pulls in no header of the C library, so it
+// compiles quickly, and every name in it starts with par_, PAR_ or Par.
+#pragma once
+
+#include "runtime/core/arithmetic.h"
+#include "runtime/core/checks.h"
+#include "runtime/core/combine.h"
+#include "runtime/core/memory.h"
+#include "runtime/core/output.h"
+#include "runtime/core/sets.h"
+#include "runtime/threads/collective.h"
+#include "runtime/threads/forall.h"
+#include "runtime/threads/semaphore.h"
+#include "runtime/threads/start.h"
+#include "runtime/threads/stores.h"
+
+// What C would warn about is the program's own business, and has been checked by parc.
+#pragma GCC diagnostic ignored "-Wdiv-by-zero"
+#pragma GCC diagnostic ignored "-Wshift-count-negative"
+#pragma GCC diagnostic ignored "-Wshift-count-overflow"
+#pragma GCC diagnostic ignored "-Warray-bounds"
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Weverything"
+#else
+#pragma GCC diagnostic ignored "-Waggressive-loop-optimizations"
+#pragma GCC diagnostic ignored "-Wfree-nonheap-object"
+#pragma GCC diagnostic ignored "-Woverflow"
+#pragma GCC diagnostic ignored "-Wpsabi"
+#pragma GCC diagnostic ignored "-Wreturn-local-addr"
+#pragma GCC diagnostic ignored "-Wstringop-overflow"
+#pragma GCC diagnostic ignored "-Wstringop-overread"
+#endif
+
+// Any procedure value. A call casts it to its own type.
+typedef void (*ParProc)(void);
+
+// The next loop's iterations are independent, so it may be vectorised without alias checks.
+#ifdef __clang__
+#define PAR_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define PAR_INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
+// Loops whose last value may be the last of the counter's type. The step is a positive uint64_t.
+#define PAR_FOR_UP(T, i, from, to, step)                                                           \
+    for (T i = (from), par_more = i <= (to); par_more;                                             \
+         par_more = (uint64_t)(to) - (uint64_t)i >= (step), i = (T)((uint64_t)i + (step)))
+#define PAR_FOR_DOWN(T, i, from, to, step)                                                         \
+    for (T i = (from), par_more = i >= (to); par_more;                                             \
+         par_more = (uint64_t)i - (uint64_t)(to) >= (step), i = (T)((uint64_t)i - (step)))
+// The same with step 1 and fewer than 2^64 iterations, in a form that C compilers can count.
+#define PAR_FOR_EACH(T, i, from, to)                                                               \
+    for (T i = (from), par_end = i <= (to) ? (T)((uint64_t)(to) + 1) : i; i != par_end;            \
+         i = (T)((uint64_t)i + 1))
+
+// A string constant that is padded with zeros to `size` bytes.
+#define PAR_PADDED(size, text)                                                                     \
+    ({                                                                                             \
+        static uint8_t par_padded[size] = text;                                                    \
+        par_padded;                                                                                \
+    })
