@@ -1,0 +1,10 @@
+// Variables made by NEW and ALLOCATE. Disposed ones are not used again at once, so that a stale
+// pointer is an error and not a wrong result.
+#pragma once
+
+#include "interp/machine.h"
+
+// Zeroed.
+Value heap_allocate(const Group *group, size_t size);
+void heap_dispose(const Group *group, size_t member, const Expr *pointer, void *address);
+bool heap_is_disposed(const Machine *machine, const void *address);

@@ -1,0 +1,50 @@
+#include "interp/output.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static void append(Pool *pool, OutputText *text, const char *bytes, size_t count) {
+    if (count == 0)
+        return;
+    text->items = pool_reserve(pool, text->items, text->count + count, &text->capacity, 1);
+    memcpy(text->items + text->count, bytes, count);
+    text->count += count;
+}
+
+static void deliver(Machine *machine, OutputText *sink, const char *bytes, size_t count) {
+    if (sink)
+        append(&machine->pool, sink, bytes, count);
+    else if (count > 0 && !machine->rehearsal)
+        fwrite(bytes, 1, count, stdout);
+}
+
+void output_write(const Group *one, const char *bytes, size_t count) {
+    Machine *machine = one->machine;
+    Process *process = one->members[0];
+    if (count == 0)
+        return;
+    if (process->collects) {
+        deliver(machine, process->sink, bytes, count);
+        return;
+    }
+    const char *last_break = memrchr(bytes, '\n', count);
+    size_t finished = last_break ? (size_t)(last_break + 1 - bytes) : 0;
+    if (finished > 0) {
+        deliver(machine, process->sink, process->text.items, process->text.count);
+        deliver(machine, process->sink, bytes, finished);
+        process->text.count = 0;
+    }
+    append(&machine->pool, &process->text, bytes + finished, count - finished);
+}
+
+void output_pass_on(const Group *one, OutputText *text) {
+    output_write(one, text->items, text->count);
+    POOL_RELEASE(&one->machine->pool, *text);
+    *text = (OutputText){0};
+}
+
+void output_move(Pool *pool, OutputText *to, OutputText *from) {
+    append(pool, to, from->items, from->count);
+    POOL_RELEASE(pool, *from);
+    *from = (OutputText){0};
+}

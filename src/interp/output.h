@@ -1,0 +1,12 @@
+// The order of output. A lock-step process collects all that it writes, an asynchronous one passes
+// on whole lines, and serial code writes to C's stdout.
+#pragma once
+
+#include "interp/machine.h"
+
+// For a group of one.
+void output_write(const Group *one, const char *bytes, size_t count);
+// Writes the text as the process's own output, and frees it.
+void output_pass_on(const Group *one, OutputText *text);
+// Moves one text to the end of another.
+void output_move(Pool *pool, OutputText *to, OutputText *from);
