@@ -16,7 +16,7 @@ files_in = $(sort $(shell find $(1) -type f -name '$(2)' 2>/dev/null))
 
 GENERATED := $(patsubst src/%.l,$(BUILD)/gen/%.c,$(wildcard src/lexer/*.l)) \
              $(patsubst src/%.y,$(BUILD)/gen/%.c,$(wildcard src/parser/*.y))
-COMPILER_SOURCES := $(filter-out src/runtime/% src/driver/main.c,$(wildcard src/*/*.c))
+COMPILER_SOURCES := $(filter-out src/runtime/% src/driver/main.c,$(call files_in,src,*.c))
 COMPILER_OBJECTS := $(COMPILER_SOURCES:src/%.c=$(BUILD)/obj/%.o) $(GENERATED:.c=.o)
 
 # What programs are built from. parc finds it beside its own executable.

@@ -1,0 +1,79 @@
+// The Par listing as lines: putting them together, and writing them indented and wrapped.
+#include "codegen/par_printer.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+enum {
+    LINE_WIDTH = 100,
+    INDENT_LIMIT = 60, // deeper code is not indented further, or its size would be quadratic
+    CONTINUATION = 4,
+};
+
+static void put_text(ParPrinter *p, const char *text) {
+    for (; *text; text++)
+        PUSH(p->arena, &p->line, *text);
+}
+
+void par_put(ParPrinter *p, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    for (; *format; format++) {
+        if (*format != '%') {
+            PUSH(p->arena, &p->line, *format);
+            continue;
+        }
+        switch (*++format) {
+        case 's': put_text(p, va_arg(values, const char *)); break;
+        case 'w': put_text(p, wide_text(p->arena, va_arg(values, Wide))); break;
+        case 'e': par_put_expr(p, va_arg(values, const Expr *)); break;
+        case 't': par_put_type(p, va_arg(values, const Type *)); break;
+        case 'v': put_text(p, par_var_name(p, va_arg(values, const Var *))); break;
+        }
+    }
+    va_end(values);
+}
+
+const char *par_take_line(ParPrinter *p) {
+    const char *text = p->line.count ? arena_string(p->arena, p->line.items, p->line.count) : "";
+    p->line.count = 0;
+    return text;
+}
+
+void par_end_line(ParPrinter *p) {
+    PUSH(p->arena, &p->lines, (ParLine){.depth = p->depth, .text = par_take_line(p)});
+}
+
+static void write_wrapped(int depth, const char *text, FILE *out) {
+    int indent = !*text ? 0 : 2 * depth < INDENT_LIMIT ? 2 * depth : INDENT_LIMIT;
+    int column = fprintf(out, "%*s", indent, "");
+    while (true) {
+        column += (int)fwrite(text, 1, strcspn(text, "\n"), out);
+        text = strchr(text, '\n');
+        if (!text++)
+            break;
+        if (column + 1 + strcspn(text, "\n") <= LINE_WIDTH)
+            column += fprintf(out, " ");
+        else
+            column = fprintf(out, "\n%*s", indent + CONTINUATION, "") - 1;
+    }
+    fputc('\n', out);
+}
+
+static void write_section(Arena *arena, const Frame *frame, int depth, FILE *out) {
+    FOR_EACH (declaration, frame->declarations) {
+        const char *margin = declaration == frame->declarations.items ? "VAR" : "";
+        write_wrapped(depth, arena_format(arena, "%-4s%s;", margin, *declaration), out);
+    }
+    if (frame->kind == FRAME_PROCEDURE ||
+        (frame->kind == FRAME_FORALL && frame->declarations.count))
+        write_wrapped(depth, "BEGIN", out);
+}
+
+void par_write_lines(Arena *arena, ParLines lines, FILE *out) {
+    FOR_EACH (line, lines)
+        if (line->section)
+            write_section(arena, line->section, line->depth, out);
+        else
+            write_wrapped(line->depth, line->text, out);
+}

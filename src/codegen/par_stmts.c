@@ -1,0 +1,342 @@
+// Statements in the Par listing. Each leaves its last line open, for the semicolon that may follow.
+#include "codegen/par_printer.h"
+
+#include "ir/build.h"
+#include "ir/walk.h"
+
+#include <string.h>
+
+static void put_stmt(ParPrinter *p, const Stmt *stmt, bool is_unguarded);
+
+// `is_unguarded`: the statements stand in a FORALL under no branch or loop.
+static void put_sequence(ParPrinter *p, Body body, bool is_unguarded) {
+    FOR_EACH (stmt, body) {
+        if (p->line.count > 0) {
+            par_put(p, ";");
+            par_end_line(p);
+        }
+        put_stmt(p, *stmt, is_unguarded);
+    }
+}
+
+// Ends the line that is open, and prints the body below it.
+static void put_indented(ParPrinter *p, Body body, bool is_unguarded) {
+    if (p->line.count > 0)
+        par_end_line(p);
+    p->depth++;
+    put_sequence(p, body, is_unguarded);
+    if (p->line.count > 0)
+        par_end_line(p);
+    p->depth--;
+}
+
+static void put_body(ParPrinter *p, Body body) {
+    put_indented(p, body, false);
+}
+
+// ---- Declarations
+
+static const char *declaration(ParPrinter *p, const Var *var, const Body *scope) {
+    par_put(p, "%t", var->type);
+    const char *type = par_take_line(p);
+    par_name_local(p, var, scope);
+    return arena_format(p->arena, "%s : %s", par_var_name(p, var), type);
+}
+
+static void put_block(ParPrinter *p, const Stmt *stmt, bool is_unguarded) {
+    Vars vars = stmt->block.vars;
+    if (vars.count == 0) {
+        put_sequence(p, stmt->block.body, is_unguarded);
+        return;
+    }
+    size_t outer_locals = p->locals.count;
+    Body scope = body_of(p->arena, (Stmt *)stmt);
+    FOR_EACH (var, vars) {
+        if (var != vars.items)
+            par_end_line(p);
+        par_put(p, var == vars.items ? "WITH VAR %s;" : "         %s;",
+                declaration(p, *var, &scope));
+    }
+    par_put(p, " DO");
+    put_indented(p, stmt->block.body, is_unguarded);
+    par_put(p, "END");
+    par_leave_scope(p, outer_locals);
+}
+
+static bool has_dynamic_variable(const Stmt *block) {
+    FOR_EACH (var, block->block.vars)
+        if (type_is_dynamic((*var)->type))
+            return true;
+    return false;
+}
+
+// Moves the variables of the blocks that the body consists of into the frame's VAR section.
+// A function's closing trap may stand after them.
+static Body hoist_blocks(ParPrinter *p, Frame *frame, Body body, const Body *scope) {
+    bool has_trap = body.count == 2 && LAST(body)->kind == STMT_TRAP;
+    const Stmt *block = body.count == 1 || has_trap ? body.items[0] : NULL;
+    if (!block || block->kind != STMT_BLOCK)
+        return body;
+    bool bounds_are_known = frame->kind != FRAME_MODULE && frame->declarations.count == 0;
+    if (has_dynamic_variable(block) && !bounds_are_known)
+        return body;
+    FOR_EACH (var, block->block.vars)
+        PUSH(p->arena, &frame->declarations, declaration(p, *var, scope));
+    Body rest = {0};
+    body_append(p->arena, &rest, hoist_blocks(p, frame, block->block.body, scope));
+    if (has_trap)
+        PUSH(p->arena, &rest, LAST(body));
+    return rest;
+}
+
+void par_put_frame(ParPrinter *p, Body body) {
+    Frame *frame = p->frame;
+    Body statements = hoist_blocks(p, frame, body, frame->kind == FRAME_MODULE ? NULL : &body);
+    if (frame->kind != FRAME_MODULE) // its section stands before the procedures
+        PUSH(p->arena, &p->lines, (ParLine){.depth = p->depth, .section = frame});
+    put_indented(p, statements, frame->kind == FRAME_FORALL);
+}
+
+// ---- Simple statements
+
+static bool is_private(Expr *expr, void *printer) {
+    const ParPrinter *p = printer;
+    return expr->kind == EXPR_VAR && map_get(&p->homes, expr->var) == p->frame;
+}
+
+// Lowering may know that such a store is harmless, but the checker would reject it.
+static bool looks_like_classic_slip(ParPrinter *p, const Stmt *stmt) {
+    Expr *target = stmt->assign.target;
+    return target->kind == EXPR_VAR && !is_private(target, p) &&
+           search_expr(&(Search){.expr = is_private, .context = p, .into_types = true},
+                       stmt->assign.value);
+}
+
+static void put_assignment(ParPrinter *p, const Stmt *stmt, bool is_unguarded) {
+    Expr *target = stmt->assign.target;
+    Expr *value = stmt->assign.value;
+    if (value->kind == EXPR_INTRINSIC && value->intrinsic.which == INTRINSIC_NEW &&
+        par_same_type(p, value->type, target->type)) {
+        par_put(p, "NEW(%e)", target);
+        return;
+    }
+    bool is_array_copy = target->type->kind == TYPE_ARRAY && value->kind != EXPR_STRING;
+    if (is_array_copy && type_is_dynamic(value->type) && !type_is_dynamic(target->type))
+        target = par_as_place(p, target, value->type);
+    else if (value->kind != EXPR_STRING)
+        value = par_as_value(p, value, target->type);
+    bool needs_guard = is_unguarded && looks_like_classic_slip(p, stmt);
+    par_put(p, needs_guard ? "IF TRUE THEN %e :=\n%e END" : "%e :=\n%e", target, value);
+}
+
+static void put_combination(ParPrinter *p, const Stmt *stmt) {
+    static const char *const names[] = {"INC", "DEC", "INCL", "EXCL"};
+    Expr *target = stmt->combine.target;
+    Expr *value = stmt->combine.value;
+    bool is_set = target->type->kind == TYPE_SET;
+    value = is_set ? par_as_value(p, value, target->type->set.element)
+                   : par_as_ordinal(p, value, &type_longint);
+    bool is_one = !is_set && value->kind == EXPR_NUMBER && value->number == 1;
+    par_put(p, is_one ? "%s(%e)" : "%s(%e,\n%e)", names[stmt->combine.op], target, value);
+}
+
+static void put_evaluation(ParPrinter *p, Expr *value) {
+    if (!value->type) {
+        par_put(p, "%e", value);
+        return;
+    }
+    Var *var = var_new(p->arena, VAR_LOCAL, "ignored", type_base(value->type));
+    struct Holder *spare = par_borrow(p, var);
+    par_put(p, "%v := %e", var, par_as_value(p, value, var->type));
+    par_give_back(spare);
+}
+
+static void put_contribution(ParPrinter *p, const Stmt *stmt) {
+    const char *name = par_import(p, "Lockstep", stmt->contribute.is_scan ? "Scan" : "Reduce");
+    par_put(p, "%s(%s, %e,\n%e)", name, par_operator_constant(p, stmt->contribute.op),
+            stmt->contribute.target, stmt->contribute.value);
+}
+
+// ---- Branches and loops
+
+static void put_if(ParPrinter *p, const Stmt *stmt) {
+    for (const char *word = "IF";; word = "ELSIF") {
+        par_put(p, "%s %e THEN", word, stmt->branch.condition);
+        put_body(p, stmt->branch.then);
+        Body otherwise = stmt->branch.otherwise;
+        if (otherwise.count != 1 || otherwise.items[0]->kind != STMT_IF)
+            break;
+        stmt = stmt->branch.otherwise.items[0];
+    }
+    if (stmt->branch.otherwise.count > 0) {
+        par_put(p, "ELSE");
+        put_body(p, stmt->branch.otherwise);
+    }
+    par_put(p, "END");
+}
+
+static void put_case(ParPrinter *p, const Stmt *stmt) {
+    const Type *type = stmt->select.selector->type;
+    par_put(p, "CASE %e OF", stmt->select.selector);
+    par_end_line(p);
+    FOR_EACH (arm, stmt->select.arms) {
+        if (arm->labels.count == 0)
+            continue;
+        FOR_EACH (label, arm->labels) {
+            par_put(p, label == arm->labels.items ? "| %s" : ",\n%s",
+                    par_ordinal(p, type, label->low));
+            if (label->high != label->low)
+                par_put(p, "..%s", par_ordinal(p, type, label->high));
+        }
+        par_put(p, ":");
+        p->depth++;
+        put_body(p, arm->body);
+        p->depth--;
+    }
+    if (!stmt->checked) {
+        par_put(p, "ELSE");
+        put_body(p, stmt->select.otherwise);
+    }
+    par_put(p, "END");
+}
+
+static void put_for(ParPrinter *p, const Stmt *stmt) {
+    const Var *var = stmt->count.var;
+    struct Holder *spare = par_borrow(p, var);
+    par_put(p, "FOR %v := %e TO\n%e", var, par_as_ordinal(p, stmt->count.from, var->type),
+            par_as_ordinal(p, stmt->count.to, var->type));
+    if (stmt->count.step != 1)
+        par_put(p, " BY %s", par_ordinal(p, &type_longint, stmt->count.step));
+    par_put(p, " DO");
+    put_body(p, stmt->count.body);
+    par_put(p, "END");
+    par_give_back(spare);
+}
+
+// ---- FORALL
+
+static void put_range(ParPrinter *p, const ForallIndex *index) {
+    const Type *type = index->var->type;
+    Expr *low = par_as_ordinal(p, index->low, type);
+    Expr *high = par_as_ordinal(p, index->high, type);
+    if (type->name && low->kind == EXPR_NUMBER && low->number == type->ordinal.low &&
+        high->kind == EXPR_NUMBER && high->number == type->ordinal.high)
+        par_put(p, "%t", type);
+    else if (type_base(type) == &type_longcard)
+        par_put(p, "LONGCARD[%e..%e]", low, high);
+    else
+        par_put(p, "[%e..%e]", low, high);
+}
+
+static void put_parallel(ParPrinter *p, const Stmt *stmt) {
+    const Forall *forall = &stmt->forall;
+    Body scope = body_of(p->arena, (Stmt *)stmt);
+    size_t outer_locals = p->locals.count;
+    p->frame = NEW(p->arena, Frame, .kind = FRAME_FORALL, .outer = p->frame);
+    FOR_EACH (index, forall->indices) {
+        par_name_local(p, index->var, &scope);
+        par_put(p, index == forall->indices.items ? "FORALL %v : " : ",\n%v : ", index->var);
+        put_range(p, index);
+    }
+    par_put(p, " IN PARALLEL");
+    if (forall->origin && forall->origin->span.source)
+        par_put(p, "  (* from line %w *)", (Wide)span_position(forall->origin->span).line);
+    par_end_line(p);
+    par_put_frame(p, forall->body);
+    par_put(p, "END");
+    par_leave_scope(p, outer_locals);
+    par_leave_frame(p);
+}
+
+static bool may_notice_process(Expr *expr, void *unused) {
+    (void)unused;
+    if (expr->kind == EXPR_CALL)
+        return expr->call.callee->kind != EXPR_PROC || !expr->call.callee->proc->foreign;
+    if (expr->kind != EXPR_INTRINSIC)
+        return false;
+    Intrinsic which = expr->intrinsic.which;
+    return which == INTRINSIC_IN_FORALL || which == INTRINSIC_SELECT_OUTPUT ||
+           which == INTRINSIC_ASSUME_IDENTITY;
+}
+
+static Expr *evaluated_once(ParPrinter *p, Expr *bound, Stmt *block) {
+    if (bound->kind == EXPR_NUMBER)
+        return bound;
+    Var *var = var_new(p->arena, VAR_LOCAL, "bound", type_base(bound->type));
+    PUSH(p->arena, &block->block.vars, var);
+    PUSH(p->arena, &block->block.body, stmt_assign(p->arena, expr_var(p->arena, var), bound));
+    return expr_var(p->arena, var);
+}
+
+// FOR loops. If the body could tell that it is no process, each round is a FORALL of one.
+static Stmt *as_loops(ParPrinter *p, const Forall *forall) {
+    Arena *arena = p->arena;
+    Stmt *block = stmt_block(arena, (Vars){0}, (Body){0});
+    Body *hole = &block->block.body;
+    bool is_nest = forall->indices.count > 1;
+    Body loops = {0};
+    FOR_EACH (index, forall->indices) {
+        Expr *low = is_nest ? evaluated_once(p, index->low, block) : index->low;
+        Expr *high = is_nest ? evaluated_once(p, index->high, block) : index->high;
+        PUSH(arena, &loops, stmt_for(arena, index->var, low, high, (Body){0}));
+    }
+    FOR_EACH (loop, loops) {
+        PUSH(arena, hole, *loop);
+        hole = &(*loop)->count.body;
+    }
+    *hole = forall->body;
+    if (search_body(&(Search){.expr = may_notice_process}, forall->body)) {
+        Stmt *alone = NEW(arena, Stmt, .kind = STMT_FORALL,
+                          .forall = {.mode = FORALL_PARALLEL, .body = forall->body});
+        PUSH(arena, &alone->forall.indices,
+             (ForallIndex){var_new(arena, VAR_INDEX, "alone", &type_longint), expr_whole(arena, 0),
+                           expr_whole(arena, 0)});
+        *hole = body_of(arena, alone);
+    }
+    return block;
+}
+
+static void put_stmt(ParPrinter *p, const Stmt *s, bool is_unguarded) {
+    switch (s->kind) {
+    case STMT_ASSIGN: put_assignment(p, s, is_unguarded); break;
+    case STMT_COMBINE: put_combination(p, s); break;
+    case STMT_EVAL: put_evaluation(p, s->value); break;
+    case STMT_IF: put_if(p, s); break;
+    case STMT_CASE: put_case(p, s); break;
+    case STMT_WHILE:
+        par_put(p, "WHILE %e DO", s->loop.condition);
+        put_body(p, s->loop.body);
+        par_put(p, "END");
+        break;
+    case STMT_REPEAT:
+        par_put(p, "REPEAT");
+        put_body(p, s->loop.body);
+        par_put(p, "UNTIL %e", s->loop.condition);
+        break;
+    case STMT_LOOP:
+        par_put(p, "LOOP");
+        put_body(p, s->loop.body);
+        par_put(p, "END");
+        break;
+    case STMT_FOR: put_for(p, s); break;
+    case STMT_BLOCK: put_block(p, s, is_unguarded); break;
+    case STMT_EXIT: par_put(p, "EXIT"); break;
+    case STMT_RETURN:
+        par_put(p, "RETURN");
+        if (s->value)
+            par_put(p, " %e", par_as_value(p, s->value, p->frame->result));
+        break;
+    case STMT_FORALL:
+        if (s->forall.mode == FORALL_ORDERED)
+            put_block(p, as_loops(p, &s->forall), false);
+        else
+            put_parallel(p, s);
+        break;
+    case STMT_CONTRIBUTE: put_contribution(p, s); break;
+    case STMT_TRAP:
+        par_put(p, "%s(", par_import(p, "Lockstep", "Fail"));
+        par_put_string(p, s->trap, strlen(s->trap), false);
+        par_put(p, ")");
+        break;
+    }
+}
