@@ -22,7 +22,7 @@ COMPILER_OBJECTS := $(COMPILER_SOURCES:src/%.c=$(BUILD)/obj/%.o) $(GENERATED:.c=
 # What programs are built from. parc finds it beside its own executable.
 SUPPORT := $(BUILD)/lib/parc
 RUNTIME_OBJECTS := $(patsubst src/%.c,$(BUILD)/obj/%.o,$(call files_in,src/runtime,*.c))
-RUNTIME_HEADERS := $(patsubst src/runtime/%,$(SUPPORT)/include/%,$(call files_in,src/runtime,*.h))
+RUNTIME_HEADERS := $(patsubst src/%,$(SUPPORT)/include/%,$(call files_in,src/runtime,*.h))
 # parc exports these too, because the interpreter looks them up by name.
 PRIMITIVES := $(filter $(BUILD)/obj/runtime/library/%,$(RUNTIME_OBJECTS))
 
@@ -60,7 +60,7 @@ $(SUPPORT)/libpar.a: $(RUNTIME_OBJECTS) $(RUNTIME_HEADERS)
 	@mkdir -p $(@D)
 	$(RM) $@ && $(AR) rcs $@ $(RUNTIME_OBJECTS)
 
-$(SUPPORT)/include/%.h: src/runtime/%.h
+$(SUPPORT)/include/%.h: src/%.h
 	@mkdir -p $(@D)
 	cp $< $@
 

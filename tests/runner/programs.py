@@ -1,0 +1,174 @@
+"""Holds one .par file to its expectations, in every way that parc can run it."""
+
+import difflib
+import json
+import re
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from .expectations import Expectations, Mark
+from .shell import Failure, Result, Setup, Word, encode
+
+MESSAGE = re.compile(r"^(.+?):(\d+):\d+: (error|warning|runtime error): (.*)$", re.M)
+VECTOR_LOOP = re.compile(r"\.par:(\d+):\d+: optimized: loop vectorized")
+ALWAYS_THREADED = {"PAR_GRAIN": "0"}
+SHOWN_DIFFERENCES = 30
+
+
+def messages_in(errors: str, kind: str) -> list[tuple[Path, Mark]]:
+    return [
+        (Path(path), Mark(kind, int(line), text))
+        for path, line, found, text in MESSAGE.findall(errors)
+        if found == kind
+    ]
+
+
+def meets(message: Mark, mark: Mark) -> bool:
+    return message.line == mark.line and mark.text in message.text
+
+
+class ProgramTest:
+    def __init__(self, setup: Setup, path: Path) -> None:
+        self.setup = setup
+        self.path = path
+        self.expected = Expectations(path)
+        self.options = self.expected.words("options")
+        self.folder = setup.new_folder()
+
+    def run(self) -> None:
+        """Raises Failure at the first expectation that is not met."""
+        if self.expected.of("error", "warning") or self.expected.status() == 1:
+            if self.check_diagnostics():
+                return
+        self.check_counts()
+        first = None
+        for way, result in self.runs():
+            self.check_run(way, result)
+            first = first or result
+            if result.output != first.output:
+                raise Failure(f"{way}: the last newline differs from the interpreter's")
+        if self.expected.of("vectorised"):
+            self.check_vectorised()
+        if self.expected.of("gm2"):
+            self.check_run("gm2", self.run_gm2())
+
+    def parc(self, *words: Word, variables: Mapping[str, str] | None = None) -> Result:
+        return self.setup.run([self.setup.parc, *words], self.folder, variables, self.expected.input)
+
+    def output_of(self, *words: Word, variables: Mapping[str, str] | None = None) -> str:
+        result = self.parc(*words, self.path, *self.options, variables=variables)
+        if result.status != 0:
+            raise Failure(f"parc {words[0]} gave status {result.status}\n{result.errors}")
+        return result.output
+
+    # ---- Compiling
+
+    def check_diagnostics(self) -> bool:
+        """Whether the program is rejected, as it should be."""
+        result = self.parc("check", self.path, *self.options)
+        is_rejected = bool(self.expected.of("error")) or self.expected.status() == 1
+        if result.status != int(is_rejected):
+            raise Failure(f"parc check gave status {result.status}\n{result.errors}")
+        for kind in ["error", "warning"] if self.expected.of("warning") else ["error"]:
+            self.check_marks(kind, result.errors)
+        if is_rejected:
+            self.check_stderr("parc check", result)
+        return is_rejected
+
+    def check_marks(self, kind: str, errors: str) -> None:
+        messages = messages_in(errors, kind)
+        for mark in self.expected.of(kind):
+            if not any(path == self.path and meets(found, mark) for path, found in messages):
+                raise Failure(f"line {mark.line} has no {kind} '{mark.text}'\n{errors}")
+        for path, found in messages:
+            if not any(meets(found, mark) for mark in Expectations(path).of(kind)):
+                raise Failure(f"the {kind} in {path.name}:{found.line} is not marked\n{errors}")
+
+    def check_counts(self) -> None:
+        marks = self.expected.of("barriers", "temporaries")
+        if not marks:
+            return
+        foralls = json.loads(self.output_of("explain", "--json"))["foralls"]
+        for mark in marks:
+            entry = next((entry for entry in foralls if entry["line"] == mark.line), None)
+            if not entry:
+                raise Failure(f"line {mark.line} has no FORALL")
+            for claim in f"{mark.kind}: {mark.text}".split(","):
+                name, count = (part.strip() for part in claim.split(":"))
+                if entry[name] != int(count):
+                    raise Failure(f"line {mark.line} has {entry[name]} {name}, not {count}")
+
+    def check_vectorised(self) -> None:
+        report = self.folder / "vectors.txt"
+        flags = {"CC": "gcc", "CFLAGS": f"'-fopt-info-vec-optimized={report}'"}
+        self.output_of("build", "-o", "program", variables=flags)
+        lines = {int(line) for line in VECTOR_LOOP.findall(report.read_text())}
+        for mark in self.expected.of("vectorised"):
+            if lines.isdisjoint(self.expected.statement_lines(mark.line)):
+                raise Failure(f"gcc vectorised nothing in line {mark.line}, only in {sorted(lines)}")
+
+    # ---- Running
+
+    def runs(self) -> Iterator[tuple[str, Result]]:
+        arguments = ["--", *self.expected.words("arguments")]
+        program: Sequence[Word] = [self.path, *self.options, *arguments]
+        yield "interp", self.parc("interp", *self.expected.words("interp"), *program)
+        if self.expected.of("interp"):
+            return
+        yield "1 thread", self.parc("run", "--threads", "1", *program)
+        for way, options in [
+            ("2 threads", ["--threads", "2"]),
+            ("7 threads", ["--threads", "7"]),
+            ("--no-elim", ["--threads", "7", "--no-elim"]),
+        ]:
+            yield way, self.parc("run", *options, *program, variables=ALWAYS_THREADED)
+        listing: Sequence[Word] = [self.write_listing(), *self.listing_options(), *arguments]
+        yield "async", self.parc("run", "--threads", "2", *listing, variables=ALWAYS_THREADED)
+
+    def write_listing(self) -> Path:
+        text = self.output_of("emit", "--stage", "async")
+        if "IN SYNC" in text:
+            raise Failure("the async stage says IN SYNC")
+        path = self.folder / "listing.par"
+        path.write_bytes(encode(text))
+        return path
+
+    def listing_options(self) -> list[Word]:
+        """A listing has no constants left to override, and imports only C modules."""
+        pairs = zip(["", *self.options], self.options)
+        kept = [word for before, word in pairs if before != "-D" and not word.startswith("-D")]
+        return [*kept, "-I", self.path.parent]
+
+    def run_gm2(self) -> Result:
+        name = re.search(r"^MODULE (\w+)", self.expected.source, re.M)
+        source = shutil.copy(self.path, self.folder / f"{name[1] if name else 'program'}.mod")
+        flags = ["-fpim4", "-flibs=log,pim,iso", f"-I{self.path.parent}"]
+        built = self.setup.run(["gm2", *flags, Path(source).name, "-lm", "-o", "gm2"], self.folder)
+        if built.status != 0:
+            raise Failure(f"gm2 cannot compile it\n{built.errors}")
+        command: list[Word] = [self.folder / "gm2", *self.expected.words("arguments")]
+        return self.setup.run(command, self.folder, text=self.expected.input)
+
+    def check_run(self, way: str, result: Result) -> None:
+        if result.status != self.expected.status():
+            raise Failure(f"{way}: status {result.status}\n{result.errors}")
+        # A comment cannot show that the last line has no newline.
+        if self.expected.output not in (result.output, result.output + "\n"):
+            lines = difflib.unified_diff(
+                self.expected.output.split("\n"), result.output.split("\n"), lineterm="", n=1
+            )
+            shown = "\n".join(list(lines)[2:SHOWN_DIFFERENCES])
+            raise Failure(f"{way}: the output differs (- expected, + printed)\n{shown}")
+        if way in ("async", "gm2"):  # their messages name other places
+            return
+        messages = messages_in(result.errors, "runtime error")
+        for mark in self.expected.of("runtime error"):
+            if not any(meets(found, mark) for _, found in messages):
+                raise Failure(f"{way}: line {mark.line} has no '{mark.text}'\n{result.errors}")
+        self.check_stderr(way, result)
+
+    def check_stderr(self, way: str, result: Result) -> None:
+        for mark in self.expected.of("stderr"):
+            if mark.text not in result.errors:
+                raise Failure(f"{way}: standard error lacks '{mark.text}'\n{result.errors}")
