@@ -68,6 +68,11 @@ bool par_lib_is_sound(uint32_t file) {
     return stream && !ferror(stream);
 }
 
+bool par_lib_met_end(uint32_t file) {
+    FILE *stream = stream_of(file);
+    return !stream || feof(stream) || ferror(stream);
+}
+
 void par_lib_flush(uint32_t file) {
     FILE *stream = stream_of(file);
     if (stream && file != STDIN_FILENO)

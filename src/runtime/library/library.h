@@ -41,6 +41,7 @@ uint32_t par_lib_open(const char *name, int64_t length, const char *mode);
 void par_lib_close(uint32_t file);
 bool par_lib_is_open(uint32_t file);
 bool par_lib_is_sound(uint32_t file); // it is open, and no operation on it has failed
+bool par_lib_met_end(uint32_t file);  // a read has found nothing more, or the file is not open
 void par_lib_flush(uint32_t file);
 
 // The next character of a text, or -1 at its end. CRLF reads as LF, and a byte-order mark at the
