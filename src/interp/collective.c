@@ -109,8 +109,8 @@ static void combine_terms(const Collective *how, Terms terms) {
 
 static Value checked_result(const Collective *how, const Group *group, size_t member, Value value) {
     if (how->type->kind == TYPE_WHOLE && !value_fits(how->type, value.whole))
-        member_fail(group, member, how->span, "overflow: the %s does not fit %s",
-                    how->op == OP_ADD ? "sum" : "product", type_base(how->type)->name);
+        member_fail(group, member, how->span, "overflow: the result of %s does not fit %s",
+                    how->is_scan ? "SCAN" : "REDUCE", type_base(how->type)->name);
     return value;
 }
 

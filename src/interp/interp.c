@@ -13,7 +13,7 @@
 #include <signal.h>
 
 // What a stray ADDRESS or a misused C function can raise.
-static const int FAULTS[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
+static const int FAULTS[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
 
 // A signal handler has no argument to carry this.
 static _Thread_local Machine *faulting;
@@ -28,7 +28,7 @@ static _Noreturn void fail_at_latest(Machine *machine, const char *text) {
 
 static void on_fault(int signal) {
     fail_at_latest(faulting, signal == SIGSEGV || signal == SIGBUS
-                                 ? "an address that leads to no variable is used"
+                                 ? "invalid memory access (a dangling pointer or a C function)"
                                  : "a C function failed");
 }
 

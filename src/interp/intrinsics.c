@@ -113,7 +113,9 @@ static Value perform(const Group *one, const Expr *call, const Value *arguments)
         if (arguments[0].pointer)
             heap_dispose(one, 0, call, arguments[0].pointer);
         break;
-    case INTRINSIC_HALT: machine_stop(one->machine, (int)arguments[0].whole);
+    case INTRINSIC_HALT:
+        output_finish_line(one);
+        machine_stop(one->machine, (int)arguments[0].whole);
     case INTRINSIC_IN_FORALL: return (Value){.whole = !group_is_serial(one)};
     case INTRINSIC_OPEN_OUTPUT:
         return (Value){.pointer = open_outputs(pool, wide_max(arguments[0].whole, 0))};

@@ -19,13 +19,16 @@ Span span_for_user(const Group *group, Span span) {
     return !is_users && group->library_call ? group->library_call->span : span;
 }
 
+void message_place(Span span) {
+    Position position = span_position(span);
+    fprintf(stderr, "%s:%d:%d", span.source->path, position.line, position.column);
+}
+
 void message_start(Span span, const char *kind) {
     fflush(stdout);
-    if (span.source) {
-        Position position = span_position(span);
-        fprintf(stderr, "%s:%d:%d: ", span.source->path, position.line, position.column);
-    }
-    fprintf(stderr, "%s: ", kind);
+    if (span.source)
+        message_place(span);
+    fprintf(stderr, "%s: %s: ", span.source ? "" : "parc", kind);
 }
 
 void member_fail(const Group *group, size_t member, Span span, const char *format, ...) {

@@ -17,6 +17,8 @@ _Noreturn void member_fail_range(const Group *group, size_t member, Span span, W
 
 // The span itself, or, for one in the library, the user's call that led there.
 Span span_for_user(const Group *group, Span span);
+// Prints "file:line:column" to standard error.
+void message_place(Span span);
 // Starts a line on standard error with "file:line:column: KIND: ", after all output so far.
 void message_start(Span span, const char *kind);
 

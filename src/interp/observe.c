@@ -8,6 +8,8 @@
 #include "interp/trace.h"
 #include "ir/walk.h"
 
+#include <stdio.h>
+
 typedef struct Observer {
     Cost *cost; // also numbers the steps of a trace
     ModelCheck model;
@@ -46,14 +48,18 @@ bool observe_finish(Machine *machine) {
     if (machine->options->cost)
         cost_print(observer->cost);
     races_destroy(observer->races);
+    size_t violations = observer->model.violations;
+    if (violations > 0)
+        fprintf(stderr, "parc: found %zu violation%s of the model\n", violations,
+                violations == 1 ? "" : "s");
     bool has_races = observer->race_log && race_log_close(observer->race_log);
-    return has_races || observer->model.violations > 0;
+    return has_races || violations > 0;
 }
 
 // ---- Steps and accesses
 
-// The checker adds statements to the user's: those that pass on a FOR's value, that keep what a
-// WITH or an array's bounds computed, and that initialise. All of those have been given no step.
+// Statements that the checker adds have no span. A call of the user's own procedure costs what
+// its body does, and one of the library or of C is one step.
 static bool is_step(const Group *group, const Stmt *stmt) {
     if (group->is_hidden || !stmt->span.source)
         return false;

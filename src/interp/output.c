@@ -18,6 +18,14 @@ static void deliver(Machine *machine, OutputText *sink, const char *bytes, size_
         fwrite(bytes, 1, count, stdout);
 }
 
+void output_finish_line(const Group *one) {
+    Process *process = one->members[0];
+    if (process->collects)
+        return;
+    deliver(one->machine, process->sink, process->text.items, process->text.count);
+    process->text.count = 0;
+}
+
 void output_write(const Group *one, const char *bytes, size_t count) {
     Machine *machine = one->machine;
     Process *process = one->members[0];
@@ -30,9 +38,8 @@ void output_write(const Group *one, const char *bytes, size_t count) {
     const char *last_break = memrchr(bytes, '\n', count);
     size_t finished = last_break ? (size_t)(last_break + 1 - bytes) : 0;
     if (finished > 0) {
-        deliver(machine, process->sink, process->text.items, process->text.count);
+        output_finish_line(one);
         deliver(machine, process->sink, bytes, finished);
-        process->text.count = 0;
     }
     append(&machine->pool, &process->text, bytes + finished, count - finished);
 }

@@ -8,5 +8,7 @@
 void output_write(const Group *one, const char *bytes, size_t count);
 // Writes the text as the process's own output, and frees it.
 void output_pass_on(const Group *one, OutputText *text);
+// Passes on an asynchronous process's unfinished line.
+void output_finish_line(const Group *one);
 // Moves one text to the end of another.
 void output_move(Pool *pool, OutputText *to, OutputText *from);

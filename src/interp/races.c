@@ -65,8 +65,9 @@ RaceLog *race_log_create(Machine *machine) {
 
 bool race_log_close(RaceLog *log) {
     size_t count = log->count;
-    if (count == MOST_REPORTS)
-        fprintf(stderr, "parc: only the first %d races were reported\n", MOST_REPORTS);
+    if (count > 0)
+        fprintf(stderr, "parc: found %zu race%s%s\n", count, count == 1 ? "" : "s",
+                count == MOST_REPORTS ? ", and looked no further" : "");
     munmap(log, sizeof(RaceLog));
     return count > 0;
 }

@@ -9,7 +9,7 @@
 typedef struct RaceLog RaceLog;
 
 RaceLog *race_log_create(Machine *machine);
-// True if it holds any.
+// Says how many it holds, if any; true then.
 bool race_log_close(RaceLog *log);
 
 // The detector for one IN PARALLEL of the serial task.

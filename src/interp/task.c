@@ -15,15 +15,16 @@ typedef struct {
     size_t count;
 } WaitingPlace;
 
-static const char *waiting_text(Arena *arena, WaitingPlace place) {
-    const Expr *wait = place.first->wait;
-    const char *semaphore = wait->kind == EXPR_INTRINSIC
-                                ? span_text(arena, wait->intrinsic.args.items[0]->span)
-                                : "a semaphore";
-    if (!place.first->parent)
-        return arena_format(arena, "the program waits here for %s", semaphore);
-    return arena_format(arena, "%zu process%s here for %s", place.count,
-                        place.count == 1 ? " waits" : "es wait", semaphore);
+static void print_waiters(Arena *arena, WaitingPlace place) {
+    if (!place.first->parent) {
+        fputs("the main program waits", stderr);
+        return;
+    }
+    fprintf(stderr, "process %s", identity_text(arena, place.first->process.identity));
+    if (place.count > 1)
+        fprintf(stderr, " and %zu more wait", place.count - 1);
+    else
+        fputs(" waits", stderr);
 }
 
 static _Noreturn void report_deadlock(Machine *machine) {
@@ -35,6 +36,7 @@ static _Noreturn void report_deadlock(Machine *machine) {
         task = task->earlier_waiting;
     Map by_statement = {0};
     VEC(WaitingPlace *) places = {0};
+    message_start(task->wait->span, "runtime error");
     for (; task; task = task->later_waiting) {
         WaitingPlace *place = map_get(&by_statement, task->wait);
         if (!place) {
@@ -45,13 +47,14 @@ static _Noreturn void report_deadlock(Machine *machine) {
         place->count++;
     }
     FOR_EACH (place, places) {
-        const Task *first = (*place)->first;
-        const char *process = identity_text(arena, first->process.identity);
-        message_start(first->wait->span,
-                      place == places.items ? "runtime error: deadlock" : "note");
-        fprintf(stderr, "%s%s%s\n", waiting_text(arena, **place), *process ? ", in process " : "",
-                process);
+        bool is_first = place == places.items;
+        fputs(is_first ? "deadlock: " : "; ", stderr);
+        print_waiters(arena, **place);
+        fputs(is_first ? " here" : " at ", stderr);
+        if (!is_first)
+            message_place((*place)->first->wait->span);
     }
+    fputc('\n', stderr);
     machine_stop(machine, STATUS_ERROR);
 }
 

@@ -1,0 +1,79 @@
+#!/usr/bin/env python3
+"""Runs random Par programs in every way that parc has, and checks that all print the same bytes.
+
+The reference is the interpreter. A program that fails is made as small as it can be, and saved.
+"""
+
+import argparse
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from generator import generate
+from program import module_text
+from verdict import Failure, judge, shrink
+from ways import WAYS, Runner
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
+    )
+    names = [way.name for way in WAYS]
+    add = parser.add_argument
+    add("--parc", type=Path, default=Path("build/parc"), help="the compiler")
+    add("--seed", type=int, default=1, help="with a program's number, it decides that program")
+    add("--first", type=int, default=0, help="the number of the first program")
+    add("--count", type=int, default=300, help="how many programs")
+    add("--jobs", type=int, default=2, help="how many modules at once")
+    add("--batch", type=int, default=50, help="how many programs share a module")
+    add("--optimise", type=int, default=6, metavar="N", help="build one module in N without -O0")
+    add("--ways", nargs="+", choices=names, default=names, help="what to compare")
+    add("--shrink", type=int, default=3, metavar="N", help="shrink N failures of each kind")
+    add("--keep", type=Path, help="the folder for failing programs; by default beside parc")
+    add("--print", action="store_true", help="print the programs, and run nothing")
+    arguments = parser.parse_args()
+    if min(arguments.count, arguments.jobs, arguments.batch, arguments.optimise) < 1:
+        parser.error("--count, --jobs, --batch and --optimise must be at least 1")
+    if not arguments.print and not arguments.parc.is_file():
+        parser.error(f"there is no compiler at {arguments.parc}")
+    return arguments
+
+
+def save(failure: Failure, runner: Runner, folder: Path, seed: int) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    path = folder / f"seed{seed}-{failure.programs[0].number}.par"
+    path.write_text(module_text(failure.programs))
+    print(f"FAIL {path} (CFLAGS={runner.cflags})\n  {failure.detail}", flush=True)
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    numbers = range(arguments.first, arguments.first + arguments.count)
+    if arguments.print:
+        print(module_text([generate(arguments.seed, number) for number in numbers]), end="")
+        return 0
+    parc: Path = arguments.parc.resolve()
+    ways = [way for way in WAYS if way.name in arguments.ways]
+    kinds: list[tuple[str, str]] = []
+
+    def judge_batch(batch: int) -> int:
+        mine = numbers[batch * arguments.batch :][: arguments.batch]
+        runner = Runner(parc, "-O0" if batch % arguments.optimise else "")
+        failures = judge(runner, ways, [generate(arguments.seed, number) for number in mine])
+        for failure in failures:
+            kind = (failure.way.name, failure.kind)
+            kinds.append(kind)
+            if len(failure.programs) == 1 and kinds.count(kind) <= arguments.shrink:
+                failure = shrink(runner, failure)
+            save(failure, runner, arguments.keep or parc.parent / "random", arguments.seed)
+        return sum(len(failure.programs) for failure in failures)
+
+    with ThreadPoolExecutor(arguments.jobs) as pool:
+        failed = sum(pool.map(judge_batch, range(-(-arguments.count // arguments.batch))))
+    print(f"{arguments.count - failed} passed, {failed} failed")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

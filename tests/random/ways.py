@@ -1,0 +1,126 @@
+"""The ways of running a module of programs, and what each program did in each."""
+
+import os
+import re
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from program import Program, module_text
+
+TIME_LIMIT = 300  # seconds; only a hang takes that long
+MESSAGE = re.compile(r"(?:random|listing)\.par:(\d+):\d+: ([a-z ]+): (.*)\n")
+SUMMARY = re.compile(r"parc: found \d+ races?\n")
+
+
+class Broken(Exception):
+    """A whole module could not be built or run."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    output: str
+    failed_at: str | None  # the text of the line that a run-time error names
+    message: str
+    races: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Way:
+    name: str
+    from_listing: bool = False  # by way of `emit --stage async`
+    options: tuple[str, ...] = ()
+    threads: tuple[int, ...] = ()  # none for the interpreter
+
+
+INTERPRETED = Way("interp")
+WAYS = [
+    Way("races", options=("--races",)),
+    Way("compiled", threads=(1, 2, 3, 7)),
+    Way("no-elim", options=("--no-elim",), threads=(2,)),
+    Way("listing-races", from_listing=True, options=("--races",)),
+    Way("listing", from_listing=True, threads=(3,)),
+]
+
+Outcomes = dict[int, Outcome]  # by program number
+
+
+def outcome_of(text: str, source: list[str]) -> Outcome:
+    messages = MESSAGE.findall(text)
+    errors = [(source[int(line) - 1], rest) for line, kind, rest in messages if "error" in kind]
+    # Lowering may leave stores of one value to collide.
+    races = [rest for _, kind, rest in messages if kind == "race" and "same value" not in rest]
+    failed_at, message = errors[0] if errors else (None, "")
+    return Outcome(SUMMARY.sub("", MESSAGE.sub("", text)), failed_at, message, tuple(races))
+
+
+@dataclass(frozen=True)
+class Runner:
+    parc: Path
+    cflags: str
+
+    def execute(
+        self, command: Sequence[str | Path], folder: Path, text: str = "", **variables: str
+    ) -> tuple[int, str]:
+        variables |= {"PARC_VERIFY": "1", "CFLAGS": self.cflags, "XDG_CACHE_HOME": str(folder)}
+        try:
+            done = subprocess.run(
+                command,
+                cwd=folder,
+                env=os.environ | variables,
+                input=text,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                errors="replace",
+                timeout=TIME_LIMIT,
+            )
+        except subprocess.TimeoutExpired:
+            raise Broken(f"no end within {TIME_LIMIT} s") from None
+        return done.returncode, done.stdout
+
+    def prepare(self, folder: Path, *arguments: str) -> None:
+        status, text = self.execute([self.parc, *arguments], folder)
+        if status != 0:
+            lines = [line for line in text.splitlines() if "warning" not in line]
+            reason = next((line for line in lines if "error" in line), "".join(lines[:1]))
+            raise Broken(f"parc {arguments[0]} ends with status {status}: {reason}")
+
+    def run_all(
+        self, command: Sequence[str | Path], source: Path, numbers: list[int], **variables: str
+    ) -> Outcomes:
+        """Starts the module again after each program that ends in an error."""
+        lines = source.read_text().splitlines()
+        outcomes: Outcomes = {}
+        while left := [number for number in numbers if number not in outcomes]:
+            status, text = self.execute(command, source.parent, f"{left[0]}\n", **variables)
+            pieces = re.split(r"\n#(\d+)\n", text)
+            found = {int(n): outcome_of(t, lines) for n, t in zip(pieces[1::2], pieces[2::2])}
+            has_error = any(outcome.failed_at is not None for outcome in found.values())
+            if left[0] not in found or status not in ((3, 4) if has_error else (0, 4)):
+                reason = next((line for line in text.splitlines() if "error" in line), text[-200:])
+                raise Broken(f"a run ends with status {status}: {reason}")
+            outcomes |= found
+        return outcomes
+
+    def run(self, way: Way, programs: Sequence[Program]) -> dict[str, Outcomes]:
+        """The outcomes of each run that belongs to a way, by a description of that run."""
+        numbers = [program.number for program in programs]
+        with tempfile.TemporaryDirectory(prefix="parc-random-") as name:
+            folder = Path(name)
+            source = folder / "random.par"
+            source.write_text(module_text(programs))
+            if way.from_listing:
+                self.prepare(folder, "emit", source.name, "--stage", "async", "-o", "listing.par")
+                source = folder / "listing.par"
+            if not way.threads:
+                command: list[str | Path] = [self.parc, "interp", source.name, *way.options]
+                return {way.name: self.run_all(command, source, numbers)}
+            self.prepare(folder, "build", source.name, "-o", "program", *way.options)
+            return {
+                f"{way.name} at {count} threads": self.run_all(
+                    [folder / "program"], source, numbers, PAR_THREADS=str(count), PAR_GRAIN="0"
+                )
+                for count in way.threads
+            }
