@@ -34,6 +34,9 @@
 // Any procedure value. A call casts it to its own type.
 typedef void (*ParProc)(void);
 
+// A C function whose result depends on its arguments alone.
+#define PAR_PURE __attribute__((const))
+
 // The next loop's iterations are independent, so it may be vectorised without alias checks.
 #ifdef __clang__
 #define PAR_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")

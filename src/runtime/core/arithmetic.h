@@ -103,6 +103,15 @@ uint64_t par_divide(ParDivision op, bool is_unsigned, ParSite site, ParWide left
 #define PAR_MIN(T, left, right) PAR_CHOOSE(T, left, <, right)
 #define PAR_MAX(T, left, right) PAR_CHOOSE(T, left, >, right)
 
+// Of a LONGCARD and a signed number. `which` is MIN or MAX.
+#define PAR_CHOOSE_CARD(which, left, right, site)                                                  \
+    ({                                                                                             \
+        ParWide par_a = (left), par_b = (right), par_chosen = PAR_##which(ParWide, par_a, par_b);  \
+        if (PAR_UNLIKELY(par_chosen < 0))                                                          \
+            par_fail_overflow(#which, true, site, par_a, par_b);                                   \
+        (uint64_t) par_chosen;                                                                     \
+    })
+
 // The two comparisons disagree only about a NaN or about zeros, and then the union of their bits
 // is a NaN or -0.0. There is no branch, so it vectorises.
 static inline double par_min_real(double a, double b) {

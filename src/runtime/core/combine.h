@@ -22,7 +22,7 @@
 #define PAR_INC(...) PAR_STEP(__builtin_add_overflow, +, __VA_ARGS__)
 #define PAR_DEC(...) PAR_STEP(__builtin_sub_overflow, -, __VA_ARGS__)
 
-// Relaxed: combining orders nothing, and the join publishes the total. `op` is add, sub, or, and.
+// Relaxed: combining orders nothing, and the join publishes the total. `op` is add or sub.
 #define PAR_ATOMIC(op, target, operand) __atomic_fetch_##op(&(target), operand, __ATOMIC_RELAXED)
 
 typedef struct {
@@ -44,9 +44,9 @@ __attribute__((cold)) void par_keep_excess(const ParExcess *excess);
         __typeof__(*par_place) par_old = PAR_ATOMIC(name, *par_place, par_amount), par_sum;        \
         if (PAR_UNLIKELY(__builtin_##name##_overflow(par_old, par_amount, &par_sum) ||             \
                          par_sum < (low) || par_sum > (high)))                                     \
-            par_keep_excess(&(ParExcess){                                                          \
-                par_place, sizeof par_sum, PAR_IS_UNSIGNED(__typeof__(par_sum)), low, high,        \
-                ((ParWide)par_old op par_amount) - par_sum, subject, site});                       \
+            par_keep_excess(                                                                       \
+                &(ParExcess){par_place, sizeof par_sum, PAR_IS_UNSIGNED(__typeof__(par_sum)), low, \
+                             high, ((ParWide)par_old op par_amount) - par_sum, subject, site});    \
     } while (0)
 
 #define PAR_ATOMIC_INC(...) PAR_ATOMIC_STEP(add, +, __VA_ARGS__)

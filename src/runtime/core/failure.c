@@ -80,6 +80,9 @@ void par_fail_overflow(const char *op, bool is_unsigned, ParSite site, ParWide l
         par_text_format(&text, "overflow: -(%s)", par_decimal(right).digits);
     else if (strcmp(op, "ABS") == 0)
         par_text_format(&text, "overflow: ABS(%s)", par_decimal(right).digits);
+    else if (strcmp(op, "MIN") == 0 || strcmp(op, "MAX") == 0)
+        par_text_format(&text, "overflow: %s(%s, %s)", op, par_decimal(left).digits,
+                        par_decimal(right).digits);
     else
         par_text_format(&text, "overflow: %s %s %s", par_decimal(left).digits, op,
                         par_decimal(right).digits);

@@ -38,7 +38,7 @@ static PAR_PER_THREAD struct {
 } kept[LARGEST_CLASS + 1];
 
 static pthread_mutex_t large_lock = PTHREAD_MUTEX_INITIALIZER;
-static Header *kept_large;    // under large_lock
+static Header *kept_large;     // under large_lock
 static unsigned mappings_made; // under large_lock
 
 static char *align_up(char *address, size_t alignment) {

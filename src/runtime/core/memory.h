@@ -10,6 +10,9 @@ enum { PAR_HUGE_PAGE = 2 << 20, PAR_CACHE_LINE = 64 };
 
 // ---- Global arrays
 
+#define PAR_ALIGNED _Alignas(PAR_CACHE_LINE)
+#define PAR_ON_HUGE_PAGES _Alignas(PAR_HUGE_PAGE)
+
 // Asks for huge pages for memory that nobody has touched yet.
 void par_use_huge_pages(void *start, size_t bytes);
 // Zeroed memory that is never freed. Blocks of one size start at different places in the cache.

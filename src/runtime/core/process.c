@@ -2,7 +2,9 @@
 
 #include "runtime/core/text.h"
 
-enum { SAVED_INDICES = 5, NAMED_INDICES = 32 };
+#include <string.h>
+
+enum { SAVED_INDICES = 5, NAMED_INDICES = 8 };
 
 PAR_PER_THREAD ParProcess par_self;
 
@@ -16,7 +18,7 @@ struct ParIdentity {
 };
 _Static_assert(sizeof(ParIdentity) == 8 * sizeof(int64_t), "an identity is eight LONGINTs");
 
-static const ParIndex anchor = {"", false};
+static const ParIndex anchor = {0};
 
 // The innermost indices of a process, up to a limit.
 typedef struct {
@@ -82,16 +84,31 @@ void par_save_identity(void *identity) {
     }
 }
 
+static void name_value(ParText *text, const ParIndex *index, int64_t value) {
+    const char *name = index->values;
+    for (int64_t k = 0; name && k < value; k++)
+        name = strchr(name + 1, ' ');
+    if (name) {
+        name += *name == ' ';
+        par_text_format(text, "%.*s", (int)strcspn(name, " "), name);
+    } else if (index->kind == PAR_CHARACTER) {
+        bool is_plain = value >= ' ' && value <= '~' && value != '\'';
+        par_text_format(text, is_plain ? "'%c'" : "%oC", (int)value);
+    } else {
+        ParWide whole = index->kind == PAR_UNSIGNED ? (ParWide)(uint64_t)value : value;
+        par_text_format(text, "%s", par_decimal(whole).digits);
+    }
+}
+
 void par_name_process(ParText *text, const ParProcess *process) {
     Chain chain;
     trace(&chain, process, NAMED_INDICES);
     if (chain.is_shortened)
         par_text_format(text, "..., ");
     for (int k = chain.count; k-- > 0;) {
-        ParWide value = chain.values[k];
-        if (chain.indices[k]->is_unsigned)
-            value = (uint64_t)value;
-        par_text_format(text, "%s = %s%s", chain.indices[k]->name, par_decimal(value).digits,
-                        k ? ", " : "");
+        par_text_format(text, "%s = ", chain.indices[k]->name);
+        name_value(text, chain.indices[k], chain.values[k]);
+        if (k > 0)
+            par_text_format(text, ", ");
     }
 }

@@ -20,9 +20,11 @@ typedef struct {
     uint64_t count;
 } ParRange;
 
+// How a message shows an index.
 typedef struct {
     const char *name;
-    bool is_unsigned;
+    enum { PAR_SIGNED, PAR_UNSIGNED, PAR_CHARACTER, PAR_NAMED } kind;
+    const char *values; // their names, with a blank between two
 } ParIndex;
 
 // Some of a FORALL's processes. A position numbers the combinations of its indices from 0.
@@ -52,9 +54,9 @@ typedef struct ParText ParText;
 typedef struct ParIdentity ParIdentity;
 
 typedef struct {
-    const ParJob *job; // NULL in serial code
-    uint64_t row;      // numbers the combinations of all indices but the last
-    int64_t index;     // the last index; only kept up to date where it may be needed
+    const ParJob *job;          // NULL in serial code
+    uint64_t row;               // numbers the combinations of all indices but the last
+    int64_t index;              // the last index; only kept up to date where it may be needed
     const ParIdentity *assumed; // if set, it names the process in place of the three above
     ParText *collected;         // where output goes; NULL for standard output
     ParText *line;              // the unfinished line of an asynchronous process

@@ -33,7 +33,8 @@ static ParPartial reduce_reals(const Family *family, uint64_t from, uint64_t to)
     for (uint64_t k = from; k < to; k++) {
         if (!family->families[k])
             continue;
-        char *lane = (char *)lanes + family->positions[k] % PAR_LANES * par_element_size(collective);
+        char *lane =
+            (char *)lanes + family->positions[k] % PAR_LANES * par_element_size(collective);
         ParPartial value = par_load(collective, value_of(family, k));
         par_store(collective, lane, par_join(collective, par_load(collective, lane), value));
     }

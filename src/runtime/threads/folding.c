@@ -8,7 +8,7 @@
 
 // The runtime is built once for all processors, so its hot loops come in two widths.
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-#define HOT __attribute__((target_clones("avx2", "default"), optimize("O3")))
+#define HOT __attribute__((target_clones("avx2", "default")))
 #else
 #define HOT
 #endif
@@ -132,8 +132,8 @@ ParPartial par_load(const ParCollective *collective, const void *element) {
 
 static PAR_STOPS void fail_overflow(const ParCollective *collective) {
     ParText text = {0};
-    par_text_format(&text, "overflow: the result of %s does not fit %s",
-                    collective->is_scan ? "SCAN" : "REDUCE",
+    par_text_format(&text, "overflow: the %s does not fit %s",
+                    collective->op == PAR_SUM ? "sum" : "product",
                     collective->element == PAR_UINT64 ? "LONGCARD" : "LONGINT");
     par_fail(text.bytes, collective->site);
 }

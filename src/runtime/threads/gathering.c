@@ -61,7 +61,8 @@ void par_open_gathering(ParJob *job, const ParCollective *collectives, int count
     for (int k = 0; k < count; k++) {
         const ParCollective *collective = &collectives[k];
         Gathered *item = &gathering->items[k];
-        *item = (Gathered){*collective, NULL, (ParPartial *)((char *)gathering + head) + k * blocks};
+        *item =
+            (Gathered){*collective, NULL, (ParPartial *)((char *)gathering + head) + k * blocks};
         if (collective->is_scan)
             item->elements = collective->target;
         else if (!gathering->is_by_block)

@@ -52,13 +52,24 @@ void par_create_pool(int size, int cpus, uint64_t grain) {
     choose_stack_size(size);
 }
 
+static void *end_of_stack(void) {
+    pthread_attr_t attributes;
+    void *lowest = NULL;
+    size_t size;
+    if (pthread_getattr_np(pthread_self(), &attributes) != 0)
+        par_fail_memory(NULL);
+    pthread_attr_getstack(&attributes, &lowest, &size);
+    pthread_attr_destroy(&attributes);
+    return lowest;
+}
+
 static void *run_worker(void *worker) {
     // A handler cannot run on a stack that has just overflowed. The far end of this one will do.
     char signal_stack[SIGNAL_STACK];
     sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
     par_worker = worker;
-    par_stack_size = stack_size - STACK_RESERVE;
-    par_stack_limit = (uintptr_t)signal_stack - par_stack_size;
+    par_stack_limit = (uintptr_t)end_of_stack() + STACK_RESERVE;
+    par_stack_size = (uintptr_t)signal_stack - par_stack_limit;
     par_worker->task();
     return NULL;
 }

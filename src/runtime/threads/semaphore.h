@@ -9,5 +9,6 @@ typedef struct {
     ParQueue queue;
 } ParSemaphore;
 
-void par_wait(ParSemaphore *semaphore, ParSite site);
+// `name` is what the program calls the semaphore there.
+void par_wait(ParSemaphore *semaphore, const char *name, ParSite site);
 void par_signal(ParSemaphore *semaphore, uint64_t count);

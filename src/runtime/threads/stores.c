@@ -157,6 +157,13 @@ void par_post(void *stores, int64_t rank, void *target, const void *value, size_
     copy_value(entry + VALUE_AT, value, size);
 }
 
+void par_post_string(void *stores, int64_t rank, void *target, size_t size, const char *text,
+                     size_t length) {
+    PAR_SCOPED char *padded = par_scratch(size, ((const Stores *)stores)->site);
+    par_copy_string(padded, size, text, length);
+    par_post(stores, rank, target, padded, size);
+}
+
 // ---- Delivery
 
 // Whether an entry of one run is to be stored before the next one of another.

@@ -24,7 +24,7 @@ typedef struct {
     _Alignas(16) char captures[POSTER_BYTES];
 } Poster;
 
-static Poster posters[POSTER_COUNT]; // written by worker 0, between FORALLs
+static Poster posters[POSTER_COUNT];   // written by worker 0, between FORALLs
 static PAR_APART bool helpers_started; // written while worker 0 is the only one
 
 static const ParJob *publish(const ParJob *job) {

@@ -1,0 +1,91 @@
+// Intrinsics: each is a call of the runtime.
+#include "codegen/c_printer.h"
+
+// Those whose arguments are passed on as they are; a variable goes by address.
+static const struct {
+    const char *function;
+    bool takes_site;
+} plain_calls[INTRINSIC_COUNT] = {
+    [INTRINSIC_ALLOCATE] = {"par_new", true},
+    [INTRINSIC_FREE] = {"par_free", false},
+    [INTRINSIC_SIGNAL] = {"par_signal", false},
+    [INTRINSIC_HALT] = {"par_halt", false},
+    [INTRINSIC_IN_FORALL] = {"par_in_forall", false},
+    [INTRINSIC_OPEN_OUTPUT] = {"par_open_output", true},
+    [INTRINSIC_SELECT_OUTPUT] = {"par_select_output", false},
+    [INTRINSIC_CLOSE_OUTPUT] = {"par_close_output", false},
+    [INTRINSIC_OPEN_STORES] = {"par_open_stores", true},
+    [INTRINSIC_DELIVER] = {"par_deliver", false},
+    [INTRINSIC_SAVE_IDENTITY] = {"par_save_identity", false},
+    [INTRINSIC_ASSUME_IDENTITY] = {"par_assume_identity", false},
+};
+
+static const char *plain_call(Printer *p, const Expr *call) {
+    Intrinsic which = call->intrinsic.which;
+    Exprs args = call->intrinsic.args;
+    Text text = {0};
+    c_append(p, &text, "%s(", plain_calls[which].function);
+    for (size_t k = 0; k < args.count; k++) {
+        bool is_variable = intrinsics[which].params[k] == 'V';
+        c_append(p, &text, "%s%s", k ? ", " : "",
+                 (is_variable ? c_address : c_expr)(p, args.items[k]).text);
+    }
+    if (plain_calls[which].takes_site)
+        c_append(p, &text, "%s%s", args.count ? ", " : "", c_site(p, call->span));
+    c_append(p, &text, ")");
+    return text.items;
+}
+
+static const char *new_variable(Printer *p, const Expr *call) {
+    const Type *target = call->type->pointer.target;
+    return c_initialise(
+        p, target,
+        arena_format(p->arena, "par_new(%s, %s)", c_size(p, target), c_site(p, call->span)));
+}
+
+static const char *wait(Printer *p, const Expr *call) {
+    const Expr *semaphore = call->intrinsic.args.items[0];
+    const char *name =
+        semaphore->span.source ? span_text(p->arena, semaphore->span) : "a semaphore";
+    return arena_format(p->arena, "par_wait(%s, %s, %s)", c_address(p, semaphore).text,
+                        c_string(p, name), c_site(p, call->span));
+}
+
+static const char *post(Printer *p, const Expr *call) {
+    Expr *const *args = call->intrinsic.args.items;
+    const Type *type = args[2]->type;
+    const char *head = arena_format(p->arena, "%s, %s, %s", c_expr(p, args[0]).text,
+                                    c_expr(p, args[1]).text, c_address(p, args[2]).text);
+    if (args[3]->kind == EXPR_STRING)
+        return arena_format(p->arena, "par_post_string(%s, %s, %s, %zu)", head, c_size(p, type),
+                            c_quote(p, args[3]->string.bytes, args[3]->string.length),
+                            args[3]->string.length);
+    if (type->kind == TYPE_ARRAY)
+        return arena_format(p->arena, "par_post(%s, %s, %s)", head, c_expr(p, args[3]).text,
+                            c_size(p, type));
+    return arena_format(p->arena, "PAR_POST(%s, %s, %s)", c_type(p, type), head,
+                        c_value_for(p, type, args[3]).text);
+}
+
+static const char *combine_families(Printer *p, const Expr *call) {
+    Expr *const *args = call->intrinsic.args.items;
+    bool is_scan = call->intrinsic.which == INTRINSIC_SCAN_FAMILIES;
+    return arena_format(
+        p->arena, "par_combine_families(&(ParCollective){%s, .is_checked = true}, %s, %s, %s)",
+        c_collective(p, (BinaryOp)args[0]->number, is_scan, args[1], call->span),
+        c_expr(p, args[2]).text, c_expr(p, args[3]).text, c_length(p, args[1]->type));
+}
+
+static const char *(*const special_calls[INTRINSIC_COUNT])(Printer *, const Expr *) = {
+    [INTRINSIC_NEW] = new_variable,
+    [INTRINSIC_WAIT] = wait,
+    [INTRINSIC_POST] = post,
+    [INTRINSIC_REDUCE_FAMILIES] = combine_families,
+    [INTRINSIC_SCAN_FAMILIES] = combine_families,
+};
+
+Code c_intrinsic(Printer *p, const Expr *call) {
+    Intrinsic which = call->intrinsic.which;
+    const char *text = special_calls[which] ? special_calls[which](p, call) : plain_call(p, call);
+    return (Code){text, BINDS_POSTFIX, call->type ? c_whole_of(call->type) : C_OTHER};
+}
