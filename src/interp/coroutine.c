@@ -12,13 +12,13 @@
 // The copying relies on each of these functions having a frame of its own.
 #define OWN_FRAME __attribute__((noinline))
 
-enum { PAUSED = 1, FRAME_SLACK = 256 };
+enum { PAUSED = 1, ENDED, FRAME_SLACK = 256 };
 
 OWN_FRAME static void start(Coroutine *coroutine, void (*body)(void *), void *context) {
     coroutine->base = __builtin_frame_address(0);
     body(context);
-    // Not a return: this frame's saved registers lie below `base`, and are those of the first run.
-    _longjmp(*coroutine->caller, PAUSED + 1);
+    // Not a return, because the registers that this frame saved are those of the first run.
+    _longjmp(*coroutine->caller, ENDED);
 }
 
 OWN_FRAME static void copy_back(Coroutine *coroutine, Pool *pool) {
@@ -32,8 +32,8 @@ OWN_FRAME static void copy_back(Coroutine *coroutine, Pool *pool) {
 
 // Moves the stack pointer past the frames' addresses first, so that copying spares the copier.
 OWN_FRAME static void resume(Coroutine *coroutine, Pool *pool) {
-    volatile char *gap = alloca(coroutine->size + FRAME_SLACK);
-    gap[0] = 0;
+    char *gap = alloca(coroutine->size + FRAME_SLACK);
+    __asm__ volatile("" : : "r"(gap) : "memory"); // or the C compiler drops it as unused
     copy_back(coroutine, pool);
 }
 
