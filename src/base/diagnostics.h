@@ -6,6 +6,9 @@
 
 #include <stdio.h>
 
+// Errors past this many are counted and dropped, and so are warnings.
+enum { DIAGNOSTIC_LIMIT = 100 };
+
 typedef enum { SEVERITY_ERROR, SEVERITY_WARNING } Severity;
 
 typedef struct {
@@ -18,7 +21,8 @@ typedef struct {
 typedef struct {
     Arena *arena;
     VEC(Diagnostic) list;
-    size_t errors;
+    size_t errors, warnings;
+    bool dropped_latest;
 } Diagnostics;
 
 __attribute__((format(printf, 3, 4))) void report_error(Diagnostics *diagnostics, Span span,

@@ -15,6 +15,7 @@ typedef struct {
     VEC(const char *) include_folders;
     const char *library_folder;
     VEC(Override) overrides;
+    bool accepts_module; // the file need not be a program: it may be a part of a separate module
 } SemaOptions;
 
 // NULL if errors were reported, or if an override has a problem.

@@ -1,0 +1,205 @@
+// The wording of syntax errors, and the guesses at their causes.
+#include "parser/modula.h"
+
+#include <string.h>
+#include <strings.h>
+
+// An indentation is measured only this far, so that very long lines cost no time.
+enum { INDENTATION_REACH = 200, MOST_NAMED = 4 };
+
+const char *miscased_keyword(Token token) {
+    static const char *const keywords[] = {
+        "AND",   "ARRAY",  "BEGIN",     "BY",     "CASE", "CONST",   "DIV",    "DO",     "ELSE",
+        "ELSIF", "END",    "FOR",       "FORALL", "FROM", "IF",      "IMPORT", "IN",     "LOOP",
+        "MOD",   "MODULE", "NOT",       "OF",     "OR",   "POINTER", "RECORD", "REPEAT", "SET",
+        "THEN",  "RETURN", "PROCEDURE", "TO",     "TYPE", "UNTIL",   "VAR",    "WHILE",  "WITH"};
+    size_t length = token.span.end - token.span.start;
+    for (size_t k = 0; token.kind == TOKEN_NAME && k < COUNT_OF(keywords); k++)
+        if (strlen(keywords[k]) == length &&
+            strncasecmp(token.span.source->text + token.span.start, keywords[k], length) == 0)
+            return keywords[k];
+    return NULL;
+}
+
+// The blanks before a token that is the first on its line; -1 for any other.
+static int indentation(Token token) {
+    const char *text = token.span.source->text;
+    uint32_t at = token.span.start;
+    while (at > 0 && token.span.start - at < INDENTATION_REACH && strchr(" \t", text[at - 1]))
+        at--;
+    return at == 0 || text[at - 1] == '\n' ? (int)(token.span.start - at) : -1;
+}
+
+static bool waits_for_end(int kind) {
+    return kind == TOKEN_IF || kind == TOKEN_CASE || kind == TOKEN_WHILE || kind == TOKEN_LOOP ||
+           kind == TOKEN_FOR || kind == TOKEN_FORALL || kind == TOKEN_WITH || kind == TOKEN_RECORD;
+}
+
+static bool precedes_statement(int kind) {
+    return kind == ';' || kind == TOKEN_BEGIN || kind == TOKEN_THEN || kind == TOKEN_ELSE ||
+           kind == TOKEN_DO || kind == TOKEN_REPEAT || kind == TOKEN_LOOP;
+}
+
+void track_constructs(Parser *parser, Token token) {
+    if (precedes_statement(parser->previous.kind))
+        parser->statement_start = token;
+    if (waits_for_end(token.kind) && parser->previous.kind != TOKEN_MODULE)
+        PUSH(parser->arena, &parser->open, token);
+    if (token.kind == TOKEN_BEGIN && parser->open.count == 0)
+        parser->likely_unclosed = (Token){0};
+    if (token.kind != TOKEN_END || parser->open.count == 0)
+        return;
+    Token opener = parser->open.items[--parser->open.count];
+    int depth = indentation(token);
+    bool is_unclosed = depth >= 0 && depth < indentation(opener);
+    if (is_unclosed && !parser->likely_unclosed.kind)
+        parser->likely_unclosed = opener;
+}
+
+void report_too_deep(Parser *parser, Extent extent) {
+    if (parser->gave_up)
+        return;
+    report_error(parser->diagnostics, extent_span(parser, extent),
+                 "this is nested too deeply: the limit is %d levels", NESTING_LIMIT);
+    report_hint(parser->diagnostics, "each operator of a chain and each ELSIF counts as a level");
+    parser->gave_up = true;
+}
+
+void report_slip(Parser *parser, Extent extent, const char *wanted, const char *purpose) {
+    if (parser->is_skipping)
+        return;
+    Span span = extent_span(parser, extent);
+    report_error(parser->diagnostics, span, "%s is written with '%s', not '%s'", purpose, wanted,
+                 span_text(parser->arena, span));
+}
+
+// ---- What was expected
+
+typedef struct {
+    const char *const *names;
+    size_t count;
+} Expected;
+
+static bool expects(Expected expected, const char *name) {
+    for (size_t k = 0; k < expected.count; k++)
+        if (strcmp(expected.names[k], name) == 0)
+            return true;
+    return false;
+}
+
+// Operators and selectors could go on nearly everywhere, so naming them helps nobody.
+static bool only_continues(const char *name) {
+    static const char *const names[] = {"'+'",  "'-'",  "'*'",  "'/'", "'#'", "'<'", "'>'", "'<='",
+                                        "'>='", "'=='", "'!='", "'^'", "'{'", "'['", "'('", "'.'",
+                                        "'='",  "AND",  "OR",   "DIV", "MOD", "REM", "IN"};
+    return expects((Expected){names, COUNT_OF(names)}, name);
+}
+
+static const char *either(Arena *arena, Expected expected) {
+    const char *text = expected.names[0];
+    for (size_t k = 1; k < expected.count; k++)
+        text = arena_format(arena, "%s%s%s", text, k + 1 < expected.count ? ", " : " or ",
+                            expected.names[k]);
+    return text;
+}
+
+static const char *describe_expected(Arena *arena, Expected expected) {
+    static const struct {
+        const char *first_token, *phrase;
+    } phrases[] = {{"a whole number", "an expression"},
+                   {"WHILE", "a statement"},
+                   {"RECORD", "a type"},
+                   {"IMPLEMENTATION", "MODULE"},
+                   {"CONST", "a declaration"}};
+    for (size_t k = 0; k < COUNT_OF(phrases); k++)
+        if (expects(expected, phrases[k].first_token))
+            return phrases[k].phrase;
+    bool is_after_operand = expects(expected, "DIV") || expects(expected, "'^'");
+    const char *kept[MOST_NAMED];
+    size_t count = 0;
+    for (size_t k = 0; k < expected.count && count < MOST_NAMED; k++)
+        if (!is_after_operand || !only_continues(expected.names[k]))
+            kept[count++] = expected.names[k];
+    if (is_after_operand && expects(expected, "';'"))
+        return expects(expected, "':='") ? "':=' or ';'" : "';'";
+    return count ? either(arena, (Expected){kept, count}) : "something else";
+}
+
+// ---- Likely causes
+
+static bool hint_at_case(Parser *parser) {
+    Token suspects[] = {parser->statement_start, parser->previous, parser->current};
+    for (size_t k = 0; k < COUNT_OF(suspects); k++) {
+        const char *keyword = miscased_keyword(suspects[k]);
+        if (keyword) {
+            report_hint(parser->diagnostics, "keywords are in upper case: write %s for '%s'",
+                        keyword, span_text(parser->arena, suspects[k].span));
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_structural(int kind) {
+    return kind == TOKEN_END_OF_FILE || kind == TOKEN_PROCEDURE || kind == TOKEN_BEGIN ||
+           kind == TOKEN_ELSE || kind == TOKEN_ELSIF || kind == TOKEN_UNTIL || kind == TOKEN_END ||
+           kind == '|';
+}
+
+static void hint_at_structure(Parser *parser) {
+    Token opener = parser->likely_unclosed;
+    if (!opener.kind && parser->open.count > 0)
+        opener = LAST(parser->open);
+    if (opener.kind)
+        report_hint(parser->diagnostics, "the %s on line %d may lack its END",
+                    span_text(parser->arena, opener.span), span_position(opener.span).line);
+    else if (parser->previous.kind == TOKEN_END && parser->current.kind == TOKEN_NAME)
+        report_hint(parser->diagnostics, "a statement before this lacks its END");
+    else if (parser->previous.kind == TOKEN_END)
+        report_hint(parser->diagnostics, "the END of a procedure or module is followed by its "
+                                         "name; or there is one END too many");
+}
+
+static void hint_at_token(Parser *parser, Expected expected) {
+    int kind = parser->current.kind;
+    if (kind >= TOKEN_AND && kind <= TOKEN_WITH && expects(expected, "a name") &&
+        !expects(expected, "a whole number"))
+        report_hint(parser->diagnostics, "%s is a reserved word, and cannot be a name",
+                    span_text(parser->arena, parser->current.span));
+    else if (kind == TOKEN_BECOMES && expects(expected, "'='"))
+        report_hint(parser->diagnostics, "a comparison is written with '='");
+    else if ((kind == '<' || kind == '>' || kind == '=' || kind == '#' ||
+              kind == TOKEN_LESS_EQUAL || kind == TOKEN_GREATER_EQUAL) &&
+             expects(expected, "AND"))
+        report_hint(parser->diagnostics, "AND and OR bind tighter than comparisons: "
+                                         "write (a < b) AND (b < c)");
+    else if (kind == '/' || (kind == '*' && parser->previous.kind == '/'))
+        report_hint(parser->diagnostics, "a comment is written (* like this *)");
+}
+
+void report_unexpected(Parser *parser, const char *const *names, size_t count) {
+    Expected expected = {names, count};
+    Token found = parser->current;
+    // Once the ENDs no longer match, every further error would follow from this one.
+    bool breaks_structure = parser->previous.kind == TOKEN_END ||
+                            (is_structural(found.kind) &&
+                             (found.kind == TOKEN_END_OF_FILE || expects(expected, "';'")));
+    bool is_consequence = parser->gave_up || (parser->has_skipped && breaks_structure);
+    parser->gave_up |= breaks_structure;
+    parser->has_skipped = parser->is_skipping = true;
+    if (is_consequence)
+        return;
+    const char *text =
+        found.kind == TOKEN_END_OF_FILE ? "the end of the file"
+        : found.kind == TOKEN_STRING
+            ? "a string"
+            : arena_format(parser->arena, "'%.40s'", span_text(parser->arena, found.span));
+    report_error(parser->diagnostics, found.span, "expected %s, but found %s",
+                 describe_expected(parser->arena, expected), text);
+    if (hint_at_case(parser))
+        parser->gave_up = true;
+    else if (breaks_structure)
+        hint_at_structure(parser);
+    else
+        hint_at_token(parser, expected);
+}

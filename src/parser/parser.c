@@ -1,0 +1,172 @@
+// Feeds tokens to the grammar. On the way it turns names into keywords where they are in their
+// place, and supplies a missing separator where nothing else can be meant.
+#include "parser/parser.h"
+
+#include "lexer/modula.h"
+#include "lexer/notation.h"
+
+#include <string.h>
+
+typedef struct {
+    Parser parser;
+    modula_pstate *state;
+    int status;
+} Feed;
+
+Span extent_span(const Parser *parser, Extent extent) {
+    return (Span){parser->source, extent.start, extent.end};
+}
+
+Span node_span(Parser *parser, Extent *extent) {
+    if (++extent->height > NESTING_LIMIT)
+        report_too_deep(parser, *extent);
+    return extent_span(parser, *extent);
+}
+
+static void push(Feed *feed, Token token, const MODULA_STYPE *value) {
+    Parser *parser = &feed->parser;
+    Extent extent = {token.span.start, token.span.end, 0};
+    parser->current = token;
+    feed->status = modula_push_parse(feed->state, token.kind, value, &extent, parser);
+    parser->previous = token;
+}
+
+static bool is_one_of(int kind, const int *kinds, size_t count) {
+    for (size_t k = 0; k < count; k++)
+        if (kinds[k] == kind)
+            return true;
+    return false;
+}
+
+static bool ends_phrase(int kind) {
+    static const int kinds[] = {TOKEN_NAME, TOKEN_WHOLE, TOKEN_REAL, TOKEN_CHAR, TOKEN_STRING, ')',
+                                ']',        '}',         '^',        TOKEN_END,  TOKEN_EXIT};
+    return is_one_of(kind, kinds, COUNT_OF(kinds));
+}
+
+static bool starts_phrase(int kind) {
+    static const int kinds[] = {
+        TOKEN_IF,   TOKEN_CASE,   TOKEN_WHILE,     TOKEN_REPEAT, TOKEN_LOOP,  TOKEN_FOR,
+        TOKEN_WITH, TOKEN_FORALL, TOKEN_RETURN,    TOKEN_EXIT,   TOKEN_CONST, TOKEN_TYPE,
+        TOKEN_VAR,  TOKEN_BEGIN,  TOKEN_PROCEDURE, TOKEN_FROM,   TOKEN_MODULE};
+    return is_one_of(kind, kinds, COUNT_OF(kinds));
+}
+
+static bool starts_line(const Parser *parser, Token token) {
+    for (uint32_t at = parser->previous.span.end; at < token.span.start; at++)
+        if (parser->source->text[at] == '\n' || parser->source->text[at] == '\r')
+            return true;
+    return false;
+}
+
+static int contextual_kind(Feed *feed, const char *name) {
+    static const struct {
+        const char *name;
+        int kind;
+    } words[] = {
+        {"REM", TOKEN_REM}, {"FORWARD", TOKEN_FORWARD}, {"UNQUALIFIED", TOKEN_UNQUALIFIED}};
+    int previous = feed->parser.previous.kind;
+    for (size_t k = 0; k < COUNT_OF(words); k++)
+        if (strcmp(name, words[k].name) == 0 &&
+            (words[k].kind != TOKEN_REM || ends_phrase(previous)) &&
+            modula_accepts(feed->state, words[k].kind))
+            return words[k].kind;
+    return TOKEN_NAME;
+}
+
+// Asking the grammar is slow, so it is asked only where a new phrase follows an old one directly.
+static void supply_separator(Feed *feed, Token next) {
+    static const struct {
+        int kind;
+        const char *name;
+    } separators[] = {{TOKEN_THEN, "THEN"}, {TOKEN_DO, "DO"}, {';', "';'"}};
+    Parser *parser = &feed->parser;
+    bool is_suspect =
+        ends_phrase(parser->previous.kind) &&
+        (starts_phrase(next.kind) || (next.kind == TOKEN_NAME && starts_line(parser, next)));
+    if (!is_suspect || parser->is_skipping || miscased_keyword(parser->previous) ||
+        miscased_keyword(next) || modula_accepts(feed->state, next.kind))
+        return;
+    for (size_t k = 0; k < COUNT_OF(separators); k++) {
+        if (!modula_accepts(feed->state, separators[k].kind))
+            continue;
+        Span gap = {parser->source, parser->previous.span.end, parser->previous.span.end};
+        push(feed, (Token){separators[k].kind, gap}, NULL);
+        if (modula_accepts(feed->state, next.kind))
+            report_error(parser->diagnostics, gap, "%s is missing here", separators[k].name);
+        return;
+    }
+}
+
+static bool refuse_unsupported(Parser *parser, Token token) {
+    if (token.kind != TOKEN_DEFNET && token.kind != TOKEN_PARBEGIN)
+        return false;
+    report_error(parser->diagnostics, token.span, "%s is not supported yet",
+                 span_text(parser->arena, token.span));
+    parser->gave_up = true;
+    return true;
+}
+
+static void feed_tokens(Feed *feed, Lexer *lexer, yyscan_t scanner) {
+    Parser *parser = &feed->parser;
+    while (feed->status == YYPUSH_MORE && !parser->gave_up) {
+        MODULA_STYPE value = {0};
+        Token token = {modula_next_token(&value, scanner), lexer->span};
+        if (token.kind == TOKEN_END_OF_FILE)
+            token.span =
+                (Span){parser->source, parser->previous.span.end, parser->previous.span.end};
+        if (token.kind == TOKEN_NAME)
+            token.kind = contextual_kind(feed, value.TOKEN_NAME.text);
+        parser->gave_up = lexer->failed || parser->diagnostics->errors > DIAGNOSTIC_LIMIT;
+        if (parser->gave_up || refuse_unsupported(parser, token))
+            return;
+        if (token.kind == TOKEN_MODULA_error)
+            parser->has_skipped = parser->is_skipping = true;
+        supply_separator(feed, token);
+        track_constructs(parser, token);
+        push(feed, token, &value);
+        parser->is_skipping &= token.kind != ';';
+    }
+}
+
+static bool is_readable(Diagnostics *diagnostics, const Source *source) {
+    Span start = {source, 0, 0};
+    if (memchr(source->text, '\0', source->length)) {
+        report_error(diagnostics, start, "this file is not UTF-8 text: it holds zero bytes");
+        report_hint(diagnostics, "if it is UTF-16, save it as UTF-8");
+        return false;
+    }
+    if (source->text[strspn(source->text, " \t\r\n\f\v")] == '\0') {
+        report_error(diagnostics, start, "this file is empty");
+        return false;
+    }
+    if (source_notation(source) == NOTATION_FORTRAN) {
+        report_error(diagnostics, start, "the Fortran notation is not supported yet");
+        report_hint(diagnostics, "a .par file in the Modula notation starts with a (* comment *), "
+                                 "'MODULE name;', DEFINITION or IMPLEMENTATION");
+        return false;
+    }
+    return true;
+}
+
+AstModules parse_source(Diagnostics *diagnostics, Names *names, const Source *source) {
+    if (!is_readable(diagnostics, source))
+        return (AstModules){0};
+    Lexer lexer = {.diagnostics = diagnostics, .names = names, .span.source = source};
+    Feed feed = {
+        .parser = {.arena = diagnostics->arena, .diagnostics = diagnostics, .source = source},
+        .state = modula_pstate_new(),
+        .status = YYPUSH_MORE,
+    };
+    yyscan_t scanner;
+    modula_lex_init_extra(&lexer, &scanner);
+    // Flex writes into the text that it scans.
+    size_t size = source->length + 2;
+    modula__scan_buffer(arena_copy(diagnostics->arena, source->text, size), size, scanner);
+    feed_tokens(&feed, &lexer, scanner);
+    modula_lex_destroy(scanner);
+    modula_pstate_delete(feed.state);
+
+    bool is_usable = feed.status == 0 && !feed.parser.gave_up && !feed.parser.lost_declarations;
+    return is_usable ? feed.parser.modules : (AstModules){0};
+}
