@@ -1,0 +1,25 @@
+#include "bench.h"
+
+enum { ROUNDS = 40 };
+
+int main(void) {
+    double *restrict x = allocate_reals(N);
+    double *restrict y = allocate_reals(N);
+#pragma omp parallel for schedule(static)
+    for (long i = 0; i < N; i++) {
+        x[i] = (double)(i % 100) / 4.0;
+        y[i] = (double)(i % 7);
+    }
+
+    double checksum = 0;
+    double start = omp_get_wtime();
+    for (int round = 1; round <= ROUNDS; round++) {
+        x[round] = 1.0;
+        double dot = 0;
+#pragma omp parallel for simd schedule(static) reduction(+ : dot)
+        for (long i = 0; i < N; i++)
+            dot += x[i] * y[i];
+        checksum += dot;
+    }
+    report(omp_get_wtime() - start, checksum);
+}
