@@ -8,6 +8,7 @@ static const struct {
 } plain_calls[INTRINSIC_COUNT] = {
     [INTRINSIC_ALLOCATE] = {"par_new", true},
     [INTRINSIC_FREE] = {"par_free", false},
+    [INTRINSIC_WAIT] = {"par_wait", true},
     [INTRINSIC_SIGNAL] = {"par_signal", false},
     [INTRINSIC_HALT] = {"par_halt", false},
     [INTRINSIC_IN_FORALL] = {"par_in_forall", false},
@@ -43,14 +44,6 @@ static const char *new_variable(Printer *p, const Expr *call) {
         arena_format(p->arena, "par_new(%s, %s)", c_size(p, target), c_site(p, call->span)));
 }
 
-static const char *wait(Printer *p, const Expr *call) {
-    const Expr *semaphore = call->intrinsic.args.items[0];
-    const char *name =
-        semaphore->span.source ? span_text(p->arena, semaphore->span) : "a semaphore";
-    return arena_format(p->arena, "par_wait(%s, %s, %s)", c_address(p, semaphore).text,
-                        c_string(p, name), c_site(p, call->span));
-}
-
 static const char *post(Printer *p, const Expr *call) {
     Expr *const *args = call->intrinsic.args.items;
     const Type *type = args[2]->type;
@@ -78,7 +71,6 @@ static const char *combine_families(Printer *p, const Expr *call) {
 
 static const char *(*const special_calls[INTRINSIC_COUNT])(Printer *, const Expr *) = {
     [INTRINSIC_NEW] = new_variable,
-    [INTRINSIC_WAIT] = wait,
     [INTRINSIC_POST] = post,
     [INTRINSIC_REDUCE_FAMILIES] = combine_families,
     [INTRINSIC_SCAN_FAMILIES] = combine_families,

@@ -19,6 +19,7 @@
 #pragma GCC diagnostic ignored "-Wshift-count-negative"
 #pragma GCC diagnostic ignored "-Wshift-count-overflow"
 #pragma GCC diagnostic ignored "-Warray-bounds"
+#pragma GCC diagnostic ignored "-Wtype-limits"
 #ifdef __clang__
 #pragma clang diagnostic ignored "-Weverything"
 #else

@@ -5,7 +5,6 @@
 
 typedef struct ParWaiter {
     struct ParWaiter *next, **link; // `link` is the pointer that leads to this one
-    const char *semaphore;
     ParSite site;
     ParProcess process;
 } ParWaiter;

@@ -132,8 +132,8 @@ ParPartial par_load(const ParCollective *collective, const void *element) {
 
 static PAR_STOPS void fail_overflow(const ParCollective *collective) {
     ParText text = {0};
-    par_text_format(&text, "overflow: the %s does not fit %s",
-                    collective->op == PAR_SUM ? "sum" : "product",
+    par_text_format(&text, "overflow: the result of %s does not fit %s",
+                    collective->is_scan ? "SCAN" : "REDUCE",
                     collective->element == PAR_UINT64 ? "LONGCARD" : "LONGINT");
     par_fail(text.bytes, collective->site);
 }

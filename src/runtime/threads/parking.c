@@ -129,24 +129,23 @@ static OWN_FRAME _Noreturn void leave(ParQueue *queue, Context *context, const P
     JUMP_TO(scheduler.home);
 }
 
-// The last two are NULL unless the process is in a WAIT.
-static OWN_FRAME void park(ParQueue *queue, const char *semaphore, ParSite site) {
+// `site` is NULL unless the process is in a WAIT.
+static OWN_FRAME void park(ParQueue *queue, ParSite site) {
     Family *volatile family = scheduler.family;
     volatile unsigned waits = scheduler.waits;
     Context context;
     if (!SAVE_CONTEXT(context))
-        leave(queue, &context,
-              &(ParWaiter){.semaphore = semaphore, .site = site, .process = par_self});
+        leave(queue, &context, &(ParWaiter){.site = site, .process = par_self});
     scheduler.family = family;
     scheduler.waits = waits;
 }
 
-void par_park(ParQueue *queue, const char *semaphore, ParSite site) {
+void par_park(ParQueue *queue, ParSite site) {
     if (!site)
         site = par_self.library_call;
     if (!scheduler.family)
-        par_fail_deadlock(&(ParWaiter){.semaphore = semaphore, .site = site, .process = par_self});
-    park(queue, semaphore, site);
+        par_fail_deadlock(&(ParWaiter){.site = site, .process = par_self});
+    park(queue, site);
 }
 
 void par_unpark(ParQueue *queue) {
@@ -164,7 +163,7 @@ void par_take_turns(void) {
         !(par_has_waiting_work() || scheduler.next < scheduler.end || scheduler.yielded.first))
         return;
     par_lock_scheduler();
-    park(&scheduler.yielded, NULL, NULL);
+    park(&scheduler.yielded, NULL);
 }
 
 static OWN_FRAME _Noreturn void restore(ParParked *parked, volatile char *gap) {
@@ -297,7 +296,7 @@ static void run_nested(Family *family) {
     if (family->depth > par_stack_size)
         par_fail("stack exhausted", family->job->plan->site);
     open_family(family);
-    park(&family->parent, NULL, NULL);
+    park(&family->parent, NULL);
 }
 
 void par_run_waiting(const ParJob *job) {

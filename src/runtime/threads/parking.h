@@ -28,7 +28,7 @@ void par_unlock_scheduler(void);
 
 // With the lock held: parks the caller, which WAITs at `site`, and releases the lock. Returns
 // after par_unpark. If that can never come, the program stops with a deadlock.
-void par_park(ParQueue *queue, const char *semaphore, ParSite site);
+void par_park(ParQueue *queue, ParSite site);
 // With the lock held: lets the first process in the queue go on.
 void par_unpark(ParQueue *queue);
 

@@ -46,12 +46,12 @@ static bool announce_queue(ParSemaphore *semaphore) {
     return false;
 }
 
-void par_wait(ParSemaphore *semaphore, const char *name, ParSite site) {
+void par_wait(ParSemaphore *semaphore, ParSite site) {
     par_take_turns();
     while (!take_soon(semaphore)) {
         par_lock_scheduler();
         if (announce_queue(semaphore))
-            par_park(&semaphore->queue, name, site);
+            par_park(&semaphore->queue, site);
         else
             par_unlock_scheduler();
     }

@@ -9,6 +9,5 @@ typedef struct {
     ParQueue queue;
 } ParSemaphore;
 
-// `name` is what the program calls the semaphore there.
-void par_wait(ParSemaphore *semaphore, const char *name, ParSite site);
+void par_wait(ParSemaphore *semaphore, ParSite site);
 void par_signal(ParSemaphore *semaphore, uint64_t count);
