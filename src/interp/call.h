@@ -11,7 +11,7 @@ typedef struct {
     VEC(Value *) highs; // for each open dimension of the parameter
 } CallArgument;
 
-Value *call_evaluate(const Group *group, const Expr *call);
+Value *call_evaluate(const Group *group, const Expr *expr);
 
 // Calls a procedure without open parameters in a group of one, on behalf of the system or of a C
 // function. It takes over the arguments, which are places for VAR parameters.

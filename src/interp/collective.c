@@ -51,7 +51,7 @@ static Wide product(Wide a, Wide b) {
 static Value combined(const Collective *how, Value a, Value b) {
     BinaryOp op = how->op;
     if (how->type->kind == TYPE_REAL)
-        return (Value){.real = apply_real(op, how->type, a.real, b.real)};
+        return (Value){.real = operate_real(op, how->type, a.real, b.real)};
     return (Value){.whole = op == OP_ADD                   ? a.whole + b.whole
                             : op == OP_MULTIPLY            ? product(a.whole, b.whole)
                             : op == OP_MIN || op == OP_AND ? wide_min(a.whole, b.whole)

@@ -122,7 +122,7 @@ static Value *binary(const Group *group, const Expr *expr) {
     if (expr->binary.op == OP_AND || expr->binary.op == OP_OR)
         return short_circuit(group, expr);
     Value *left = evaluate_column(group, expr->binary.left);
-    apply_binary(group, expr, left, evaluate_column(group, expr->binary.right));
+    operate_binary(group, expr, left, evaluate_column(group, expr->binary.right));
     return left;
 }
 
@@ -214,10 +214,10 @@ Value *evaluate_column(const Group *group, const Expr *expr) {
     case EXPR_FIELD:
     case EXPR_DEREF: return read_designator(group, expr);
     case EXPR_ADDRESS: return evaluate_places(group, expr->operand); // a place starts with one
-    case EXPR_UNARY: return applied(group, expr, expr->unary.operand, apply_unary);
+    case EXPR_UNARY: return applied(group, expr, expr->unary.operand, operate_unary);
     case EXPR_BINARY: return binary(group, expr);
-    case EXPR_CONVERT: return applied(group, expr, expr->operand, apply_convert);
-    case EXPR_CAST: return applied(group, expr, expr->operand, apply_cast);
+    case EXPR_CONVERT: return applied(group, expr, expr->operand, operate_convert);
+    case EXPR_CAST: return applied(group, expr, expr->operand, operate_cast);
     case EXPR_CHECK: return applied(group, expr, expr->check.value, apply_check);
     case EXPR_SET: return set_constructor(group, expr);
     case EXPR_AGGREGATE: return aggregate_constructor(group, expr);

@@ -43,8 +43,8 @@ void model_access(ModelCheck *check, const Group *group, AccessKind kind, const 
                   const Value *places) {
     PramModel model = group->machine->options->model;
     bool is_exclusive = model == MODEL_EREW || (model == MODEL_CREW && kind != ACCESS_READ);
-    size_t first;
-    size_t second;
+    size_t first = 0;
+    size_t second = 0;
     if (!is_exclusive || group->count < 2 || map_get(&check->reported, designator) ||
         !find_clash(group, places, &first, &second))
         return;

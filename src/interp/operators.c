@@ -23,7 +23,7 @@ static Wide unary_on_ordinal(UnaryOp op, Wide a) {
     return a >= 'a' && a <= 'z' ? a - 'a' + 'A' : a;
 }
 
-void apply_unary(const Group *group, const Expr *expr, Value *values) {
+void operate_unary(const Group *group, const Expr *expr, Value *values) {
     UnaryOp op = expr->unary.op;
     for (size_t k = 0; k < group->count; k++) {
         if (expr->type->kind == TYPE_REAL) {
@@ -46,7 +46,7 @@ static Wide truncated(const Group *group, size_t member, const Expr *expr, doubl
     return (Wide)real;
 }
 
-void apply_convert(const Group *group, const Expr *expr, Value *values) {
+void operate_convert(const Group *group, const Expr *expr, Value *values) {
     bool from_real = expr->operand->type->kind == TYPE_REAL;
     bool to_real = expr->type->kind == TYPE_REAL;
     bool to_single = expr->type->size == sizeof(float);
@@ -61,7 +61,7 @@ void apply_convert(const Group *group, const Expr *expr, Value *values) {
     }
 }
 
-void apply_cast(const Group *group, const Expr *expr, Value *values) {
+void operate_cast(const Group *group, const Expr *expr, Value *values) {
     Pool *pool = &group->machine->pool;
     const Type *from = expr->operand->type;
     Value bits = {.bytes = pool_take(pool, from->size), .size = from->size};
@@ -133,7 +133,7 @@ static void on_ordinals(const Group *group, const Expr *expr, Value *left, const
     }
 }
 
-double apply_real(BinaryOp op, const Type *type, double a, double b) {
+double operate_real(BinaryOp op, const Type *type, double a, double b) {
     if (op == OP_MIN || op == OP_MAX) {
         if (isnan(a) || isnan(b))
             return NAN;
@@ -156,7 +156,7 @@ static void on_reals(const Group *group, const Expr *expr, Value *left, const Va
         if (is_comparison(op))
             left[k].whole = compared(op, a <= b, a >= b);
         else
-            left[k].real = apply_real(op, expr->type, a, b);
+            left[k].real = operate_real(op, expr->type, a, b);
     }
 }
 
@@ -192,7 +192,7 @@ static void on_pointers(const Group *group, BinaryOp op, Value *left, const Valu
     }
 }
 
-void apply_binary(const Group *group, const Expr *expr, Value *left, Value *right) {
+void operate_binary(const Group *group, const Expr *expr, Value *left, Value *right) {
     const Type *type = expr->binary.right->type;
     if (expr->binary.op == OP_IN) {
         for (size_t k = 0; k < group->count; k++)
