@@ -35,6 +35,7 @@ struct Var {
     const Module *exported_by; // set if a definition module declares it
     const Module *module;      // of a global; in a foreign module it is a C variable of that name
     bool is_scratch;           // always written before it is read, so it need not start as zero
+    bool is_exposed;           // found by lowering: a pointer may lead into it
     // Plan
     bool on_heap; // a local that is too large for the stack, or is used while its process is parked
 };
@@ -300,6 +301,8 @@ struct Stmt {
             bool is_process_loop;
             // Plan: the body has no call, loop or check that would keep it from being vectorised.
             bool is_vector;
+            // Plan: the copy with all its checks, for when the test before a faster one fails.
+            bool is_fallback;
         } count;
         struct {
             Vars vars; // the bounds in their types use no variable of this block

@@ -8,3 +8,10 @@ ForallReport *report_for(Arena *arena, Report *report, const ForallOrigin *origi
     }
     return entry;
 }
+
+void report_merge(Arena *arena, ForallReport *whole, const ForallReport *part) {
+    FOR_EACH (reason, part->barriers)
+        PUSH(arena, &whole->barriers, *reason);
+    FOR_EACH (temporary, part->temporaries)
+        PUSH(arena, &whole->temporaries, *temporary);
+}

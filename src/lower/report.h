@@ -46,14 +46,19 @@ typedef struct {
     VEC(Temporary) temporaries;
     VEC(ArrayUse) arrays;
     VEC(LoopNote) loops;
-    bool is_scheduled; // false if no code was made for it on its own
+    const ForallOrigin *merged_into; // the outer FORALL that shares its loops with it, or NULL
+    bool is_scheduled;               // false if no code was made for it on its own
     Schedule schedule;
 } ForallReport;
 
 // A zeroed report is empty.
 typedef struct {
+    bool counts_sync_points; // which takes a second lowering
     Map foralls;
 } Report;
+
+// Counts the barriers and temporaries of a part towards the whole.
+void report_merge(Arena *arena, ForallReport *whole, const ForallReport *part);
 
 // Makes the entry if there is none yet.
 ForallReport *report_for(Arena *arena, Report *report, const ForallOrigin *origin);

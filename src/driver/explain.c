@@ -1,0 +1,210 @@
+#include "driver/explain.h"
+
+#include <jansson.h>
+#include <string.h>
+
+static const struct {
+    const char *name;
+    const char *from, *to; // what is done at the two places; NULL if `why` says it all
+    const char *why;
+} reasons[] = {
+    [REASON_FLOW] = {"flow", "is stored", "is read by another process", NULL},
+    [REASON_ANTI] = {"anti", "is read", "is stored by another process", NULL},
+    [REASON_OUTPUT] = {"output", "is stored", "may be stored by another process", NULL},
+    [REASON_COLLECTIVE] = {"collective", NULL, NULL, "needs every process's value"},
+    [REASON_CONTROL] = {"control", NULL, NULL, "the group has to agree whether the loop goes on"},
+    [REASON_CALL] = {"call", NULL, NULL, "the group makes the call together"},
+    [REASON_KEPT] = {"kept", NULL, NULL, "--no-elim keeps it"},
+};
+
+static const struct {
+    const char *name, *text;
+} schedules[] = {
+    [SCHEDULE_BLOCKS] = {"blocks", "each worker takes one block of processes"},
+    [SCHEDULE_CYCLIC] = {"cyclic", "short runs of processes are dealt out in turn"},
+    [SCHEDULE_DYNAMIC] = {"dynamic", "idle workers steal processes"},
+};
+
+static int line_of(Span span) {
+    return span_position(span).line;
+}
+
+static size_t sync_points(const ForallReport *entry) {
+    return entry->sync_points > entry->barriers.count ? entry->sync_points : entry->barriers.count;
+}
+
+static const char *plural(size_t count, const char *one, const char *many) {
+    return count == 1 ? one : many;
+}
+
+// The allocator of each dimension, or NULL if none has one.
+static const char *layout_of(Arena *arena, const Type *type) {
+    const char *layout = NULL;
+    bool is_given = false;
+    for (; type->kind == TYPE_ARRAY; type = type->array.element) {
+        Allocator allocator = type->array.allocator;
+        const char *name = allocator_name(allocator ? allocator : ALLOCATOR_LOCAL);
+        layout = layout ? arena_format(arena, "%s, %s", layout, name) : name;
+        is_given |= allocator != ALLOCATOR_NONE;
+    }
+    return is_given ? layout : NULL;
+}
+
+// ---- Text
+
+static void print_access(Arena *arena, Span span, const char *deed, FILE *out) {
+    fprintf(out, "    line %d: %s %s\n", line_of(span), span.source ? span_text(arena, span) : "it",
+            deed);
+}
+
+static void print_barrier(Arena *arena, size_t number, const Reason *reason, FILE *out) {
+    fprintf(out, "  barrier %zu: ", number);
+    if (reasons[reason->kind].from) {
+        fprintf(out, "%s dependence on %s\n", reasons[reason->kind].name, reason->variable);
+        print_access(arena, reason->from, reasons[reason->kind].from, out);
+        print_access(arena, reason->to, reasons[reason->kind].to, out);
+    } else {
+        fprintf(out, "line %d: %s%s%s\n", line_of(reason->from), reason->variable,
+                *reason->variable ? " " : "", reasons[reason->kind].why);
+    }
+}
+
+static void print_lockstep(Arena *arena, const ForallReport *entry, FILE *out) {
+    if (entry->part_of) {
+        fprintf(out, "  counts towards the group of line %d\n", line_of(entry->part_of->span));
+        return;
+    }
+    size_t left = entry->barriers.count;
+    fprintf(out, "  %zu of %zu %s removed, %zu left; %zu %s\n", sync_points(entry) - left,
+            sync_points(entry), plural(sync_points(entry), "barrier", "barriers"), left,
+            entry->temporaries.count, plural(entry->temporaries.count, "temporary", "temporaries"));
+    for (size_t k = 0; k < left; k++)
+        print_barrier(arena, k + 1, &entry->barriers.items[k], out);
+    FOR_EACH (temporary, entry->temporaries) {
+        fprintf(out, "  temporary %s", temporary->name);
+        const char *value =
+            temporary->holds.source ? span_text(arena, temporary->holds) : temporary->name;
+        if (strcmp(value, temporary->name) != 0)
+            fprintf(out, " holds %s", value);
+        fputs(" for each process\n", out);
+    }
+}
+
+static void print_code(Arena *arena, const ForallReport *entry, FILE *out) {
+    if (entry->merged_into)
+        fprintf(out, "  runs as one nest of loops with the FORALL of line %d\n",
+                line_of(entry->merged_into->span));
+    else if (entry->is_scheduled)
+        fprintf(out, "  schedule: %s\n", schedules[entry->schedule].text);
+    FOR_EACH (array, entry->arrays) {
+        const char *layout = layout_of(arena, array->type);
+        fprintf(out, "%s%s (%s)", array == entry->arrays.items ? "  layout: " : ", ", array->name,
+                layout ? layout : "no allocator");
+    }
+    if (entry->arrays.count)
+        fputc('\n', out);
+    FOR_EACH (loop, entry->loops) {
+        if (loop->obstacle)
+            fprintf(out, "  scalar loop from line %d: it has %s\n", line_of(loop->span),
+                    loop->obstacle);
+        else
+            fprintf(out, "  vector loop from line %d%s\n", line_of(loop->span),
+                    loop->is_ganged ? ", across a gang of processes" : "");
+    }
+}
+
+void explain_as_text(const Program *program, Report *report, FILE *out) {
+    Arena *arena = program->arena;
+    if (!program->foralls.count)
+        fprintf(out, "%s has no FORALL.\n", program->sources.items[0]->path);
+    FOR_EACH (origin, program->foralls) {
+        Span span = (*origin)->span;
+        fprintf(out, "%s%s:%d: %s\n", origin == program->foralls.items ? "" : "\n",
+                span.source->path, line_of(span), span_text(arena, span));
+        const ForallReport *entry = report_for(arena, report, *origin);
+        if ((*origin)->mode == FORALL_SYNC)
+            print_lockstep(arena, entry, out);
+        else
+            fputs("  asynchronous, so it has no barriers\n", out);
+        print_code(arena, entry, out);
+    }
+}
+
+// ---- JSON
+
+// Null for bytes that are not UTF-8, which a path or a quoted source text may hold.
+static json_t *text_or_null(const char *text) {
+    json_t *string = text ? json_string(text) : NULL;
+    return string ? string : json_null();
+}
+
+static json_t *forall_as_json(Arena *arena, const ForallReport *entry) {
+    json_t *barriers = json_array();
+    FOR_EACH (reason, entry->barriers)
+        json_array_append_new(
+            barriers, json_pack("{s:o, s:s, s:i, s:i}", "variable", text_or_null(reason->variable),
+                                "kind", reasons[reason->kind].name, "from_line",
+                                line_of(reason->from), "to_line", line_of(reason->to)));
+    json_t *loops = json_array();
+    FOR_EACH (loop, entry->loops)
+        json_array_append_new(loops, json_pack("{s:i, s:b, s:b, s:s?}", "line", line_of(loop->span),
+                                               "vector", !loop->obstacle, "gang", loop->is_ganged,
+                                               "obstacle", loop->obstacle));
+    json_t *arrays = json_array();
+    FOR_EACH (array, entry->arrays)
+        json_array_append_new(arrays, json_pack("{s:s, s:s?}", "name", array->name, "allocators",
+                                                layout_of(arena, array->type)));
+    Span span = entry->origin->span;
+    return json_pack("{s:o, s:i, s:s, s:I, s:I, s:I, s:o, s:s?, s:o, s:o}", "file",
+                     text_or_null(span.source->path), "line", line_of(span), "mode",
+                     entry->origin->mode == FORALL_SYNC ? "sync" : "parallel", "sync_points",
+                     (json_int_t)sync_points(entry), "barriers", (json_int_t)entry->barriers.count,
+                     "temporaries", (json_int_t)entry->temporaries.count, "reasons", barriers,
+                     "schedule", entry->is_scheduled ? schedules[entry->schedule].name : NULL,
+                     "loops", loops, "arrays", arrays);
+}
+
+void explain_as_json(const Program *program, Report *report, FILE *out) {
+    json_t *foralls = json_array();
+    FOR_EACH (origin, program->foralls)
+        json_array_append_new(
+            foralls, forall_as_json(program->arena, report_for(program->arena, report, *origin)));
+    json_t *root = json_pack("{s:o}", "foralls", foralls);
+    json_dumpf(root, out, JSON_INDENT(2));
+    fputc('\n', out);
+    json_decref(root);
+}
+
+// ---- Graphviz
+
+static void print_escaped(const char *text, FILE *out) {
+    for (; *text; text++)
+        fprintf(out, *text == '"' || *text == '\\' ? "\\%c" : "%c", *text);
+}
+
+static void print_cluster(Arena *arena, size_t number, const ForallReport *entry, FILE *out) {
+    fprintf(out, "  subgraph cluster_%zu {\n    label = \"line %d: ", number,
+            line_of(entry->origin->span));
+    print_escaped(span_text(arena, entry->origin->span), out);
+    fputs("\";\n", out);
+    for (size_t k = 0; k <= entry->barriers.count; k++)
+        fprintf(out, "    p%zu_%zu [label = \"phase %zu\"];\n", number, k, k + 1);
+    for (size_t k = 0; k < entry->barriers.count; k++) {
+        const Reason *reason = &entry->barriers.items[k];
+        fprintf(out, "    p%zu_%zu -> p%zu_%zu [label = \" %s ", number, k, number, k + 1,
+                reasons[reason->kind].name);
+        print_escaped(reason->variable, out);
+        fprintf(out, "\\n line %d to %d\"];\n", line_of(reason->from), line_of(reason->to));
+    }
+    fputs("  }\n", out);
+}
+
+void explain_as_dot(const Program *program, Report *report, FILE *out) {
+    fputs("digraph barriers {\n  node [shape = box];\n", out);
+    for (size_t k = 0; k < program->foralls.count; k++) {
+        const ForallReport *entry = report_for(program->arena, report, program->foralls.items[k]);
+        if (!entry->part_of)
+            print_cluster(program->arena, k, entry, out);
+    }
+    fputs("}\n", out);
+}

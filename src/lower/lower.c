@@ -1,0 +1,53 @@
+// The order of the passes.
+#include "lower/analysis/solver.h"
+#include "lower/passes.h"
+
+typedef struct {
+    const char *name;
+    void (*run)(Lowering *lowering);
+} Pass;
+
+static void analyse(Lowering *lowering) {
+    lowering->effects = analyse_effects(lowering->program);
+    lowering->aliases = analyse_aliases(lowering->program, lowering->effects);
+}
+
+#define PASS(function)                                                                             \
+    { #function, function }
+
+static const Pass to_async[] = {
+    PASS(unnest_procedures),
+    PASS(drop_unread_variables),
+    PASS(analyse),
+    PASS(isolate_constructors_and_collectives),
+    PASS(prove_checks_by_range),
+    PASS(lower_lockstep),
+};
+
+static const Pass for_threads[] = {
+    PASS(drop_unreachable),      PASS(drop_checks),    PASS(analyse),
+    PASS(order_side_effects),    PASS(merge_nests),    PASS(prove_checks_by_solver),
+    PASS(copy_value_parameters), PASS(plan_schedules), PASS(cut_into_strips),
+    PASS(plan_combining),        PASS(form_gangs),     PASS(hoist_checks),
+    PASS(mark_vector_loops),     PASS(plan_storage),
+};
+
+static void run(const Pass *passes, size_t count, Program *program, const LowerOptions *options,
+                Report *report) {
+    Lowering lowering = {program, program->arena, options, report,
+                         .solver = solver_create(program->arena)};
+    for (size_t k = 0; k < count; k++) {
+        passes[k].run(&lowering);
+        if (options->after_pass)
+            options->after_pass(program, passes[k].name);
+    }
+    solver_destroy(lowering.solver);
+}
+
+void lower_to_async(Program *program, const LowerOptions *options, Report *report) {
+    run(to_async, COUNT_OF(to_async), program, options, report);
+}
+
+void lower_for_threads(Program *program, const LowerOptions *options, Report *report) {
+    run(for_threads, COUNT_OF(for_threads), program, options, report);
+}

@@ -1,0 +1,219 @@
+// Takes the checks out of innermost FOR loops. A value that only grows or only shrinks with the
+// index is in range throughout if it is at both ends. So the loop gets a test of its ends, and a
+// copy without those checks. If the test fails the original runs, and fails where it should.
+#include "ir/build.h"
+#include "ir/walk.h"
+#include "lower/analysis/region.h"
+#include "lower/prove.h"
+#include "lower/rewrite.h"
+
+// In IR nodes: larger loops gain too little for their second copy.
+enum { BODY_LIMIT = 2000, DEFINITION_DEPTH_LIMIT = 8 };
+
+// Wider values are tested against this first, so that sums and products of them cannot overflow.
+static const Range MODEST = {INT32_MIN, UINT32_MAX};
+
+typedef struct {
+    Arena *arena;
+    const Region *region;
+    Stmt *loop;
+    Known known; // where the copy runs
+    Exprs sizes, tests;
+    size_t gains;
+} Hoister;
+
+typedef enum { TREND_CONSTANT, TREND_MONOTONE, TREND_UNKNOWN } Trend;
+
+static bool keeps_order(BinaryOp op, bool on_left) {
+    return op <= OP_MULTIPLY || op == OP_MIN || op == OP_MAX ||
+           (on_left && (op == OP_DIV || op == OP_DIVIDE));
+}
+
+// A copy of an expression in terms of the index and of invariant variables, without checks.
+static Trend resolve(const Hoister *hoister, const Expr *expr, int depth, Expr **out) {
+    const Expr *definition =
+        expr->kind == EXPR_VAR ? region_definition(hoister->region, expr->var) : NULL;
+    if (!type_is_ordinal(expr->type) || depth > DEFINITION_DEPTH_LIMIT)
+        return TREND_UNKNOWN;
+    if (definition)
+        return resolve(hoister, definition, depth + 1, out);
+    if (expr->kind == EXPR_CHECK || expr->kind == EXPR_CONVERT)
+        return resolve(hoister, *expr_operand(expr, 0), depth, out);
+    *out = expr_copy_node(hoister->arena, expr);
+    if (expr->kind == EXPR_VAR && expr->var == hoister->loop->count.var)
+        return TREND_MONOTONE;
+    if (expr->kind == EXPR_NUMBER ||
+        (expr->kind == EXPR_VAR && region_is_invariant(hoister->region, expr)))
+        return TREND_CONSTANT;
+    if (expr->kind != EXPR_BINARY || expr->type->kind != TYPE_WHOLE)
+        return TREND_UNKNOWN;
+    Trend left = resolve(hoister, expr->binary.left, depth, &(*out)->binary.left);
+    Trend right = left == TREND_UNKNOWN
+                      ? left
+                      : resolve(hoister, expr->binary.right, depth, &(*out)->binary.right);
+    if (right == TREND_UNKNOWN || (left == TREND_CONSTANT && right == TREND_CONSTANT))
+        return right;
+    bool is_monotone = left != right && keeps_order(expr->binary.op, left == TREND_MONOTONE);
+    return is_monotone && (*out)->binary.left->type->kind == TYPE_WHOLE ? TREND_MONOTONE
+                                                                        : TREND_UNKNOWN;
+}
+
+static void add_test(Hoister *hoister, Exprs *tests, Expr *smaller, Expr *larger) {
+    Arena *arena = hoister->arena;
+    if (tests == &hoister->tests &&
+        range_of(&hoister->known, smaller).high <= range_of(&hoister->known, larger).low)
+        return;
+    Expr *sides[] = {smaller, larger};
+    for (size_t k = 0; k < COUNT_OF(sides); k++)
+        sides[k] = expr_copy(arena, sides[k]->type->kind == TYPE_WHOLE
+                                        ? sides[k]
+                                        : expr_convert(arena, &type_longint, sides[k]));
+    Expr *test = expr_binary(arena, OP_LESS_EQUAL, sides[0], sides[1]);
+    FOR_EACH (other, *tests)
+        if (expr_equal(*other, test))
+            return;
+    PUSH(arena, tests, test);
+}
+
+static void narrow(Hoister *hoister, Expr *value, Range limit) {
+    Range range = range_of(&hoister->known, value);
+    if (range.low < limit.low)
+        add_test(hoister, &hoister->sizes, expr_whole(hoister->arena, limit.low), value);
+    if (range.high > limit.high)
+        add_test(hoister, &hoister->sizes, value, expr_whole(hoister->arena, limit.high));
+}
+
+// Makes the copy depend on a variable's being in a range.
+static void narrow_variable(Hoister *hoister, Expr *use, Range limit) {
+    const Stmt *loop = hoister->loop;
+    Range range = range_of(&hoister->known, use);
+    if (use->var == loop->count.var) {
+        narrow(hoister, loop->count.from, limit);
+        narrow(hoister, loop->count.to, limit);
+    } else {
+        narrow(hoister, use, limit);
+    }
+    know(hoister->arena, &hoister->known, use->var,
+         (Range){wide_max(range.low, limit.low), wide_min(range.high, limit.high)});
+}
+
+static bool narrow_leaf(Expr *expr, void *hoister) {
+    if (expr->kind == EXPR_VAR)
+        narrow_variable(hoister, expr, MODEST);
+    return false;
+}
+
+// Whether a resolved expression cannot fail, if need be by asking for modest operands.
+static bool make_safe(Hoister *hoister, Expr *form) {
+    for (int attempt = 0; attempt < 2; attempt++) {
+        prove_checks_in(hoister->arena, &hoister->known, stmt_eval(hoister->arena, form));
+        if (!may_fail(form))
+            return true;
+        search_expr(&(Search){.expr = narrow_leaf, .context = hoister}, form);
+    }
+    return false;
+}
+
+static bool hoist_check(Hoister *hoister, const Expr *check) {
+    Expr *forms[3];
+    FOR_EACH_OPERAND (operand, check) {
+        Trend trend = resolve(hoister, *operand, 0, &forms[operand_at]);
+        if (trend > (operand_at ? TREND_CONSTANT : TREND_MONOTONE) ||
+            !make_safe(hoister, forms[operand_at]))
+            return false;
+    }
+    Range values = range_of(&hoister->known, forms[0]);
+    FOR_EACH_EXPR (end, hoister->loop) {
+        Rewriter at_end = {.arena = hoister->arena};
+        rewrite_as(&at_end, hoister->loop->count.var, *end);
+        Expr *value = rewrite_expr(&at_end, forms[0]);
+        if (values.low < range_of(&hoister->known, forms[1]).high)
+            add_test(hoister, &hoister->tests, forms[1], value);
+        if (values.high > range_of(&hoister->known, forms[2]).low)
+            add_test(hoister, &hoister->tests, value, forms[2]);
+    }
+    return true;
+}
+
+// Returns what stands for the expression in the copy.
+static Expr *strip(Hoister *hoister, Expr *expr) {
+    Expr *form;
+    bool is_hoisted = expr->kind == EXPR_CHECK
+                          ? hoist_check(hoister, expr)
+                          : expr->checked && resolve(hoister, expr, 0, &form) != TREND_UNKNOWN &&
+                                make_safe(hoister, form);
+    FOR_EACH_OPERAND (operand, expr)
+        replace_operand(hoister->arena, expr, operand_at, strip(hoister, *operand));
+    hoister->gains += is_hoisted;
+    expr->checked &= !is_hoisted;
+    return is_hoisted && expr->kind == EXPR_CHECK ? expr->check.value : expr;
+}
+
+static bool strip_stmt(Stmt *stmt, void *hoister) {
+    FOR_EACH_EXPR (expr, stmt)
+        *expr = strip(hoister, *expr);
+    return false;
+}
+
+static bool is_nested_work(Stmt *stmt, void *context) {
+    (void)context;
+    return stmt_is_loop(stmt) || stmt->kind == STMT_FORALL;
+}
+
+static Expr *conjunction(Arena *arena, Exprs tests) {
+    Expr *all = tests.items[0];
+    for (size_t k = 1; k < tests.count; k++)
+        all = expr_binary(arena, OP_AND, all, tests.items[k]);
+    return all;
+}
+
+static bool is_plain(const Expr *bound) {
+    return bound->kind == EXPR_NUMBER || bound->kind == EXPR_VAR;
+}
+
+static Stmt *with_fast_copy(Lowering *lowering, const Known *known, Stmt *loop) {
+    Arena *arena = lowering->arena;
+    if (!is_plain(loop->count.from) || body_size(loop->count.body) > BODY_LIMIT)
+        return loop;
+    Hoister hoister = {arena, region_of(lowering, loop), loop, .known = {.outer = known}};
+    if (region_traits(hoister.region) & TRAIT_VISIBLE)
+        return loop;
+    Stmt *fast = rewrite_stmt(&(Rewriter){.arena = arena}, loop);
+    if (loop->checked) {
+        narrow_variable(&hoister, expr_var(arena, loop->count.var),
+                        range_of_type(loop->count.var->type));
+        fast->checked = false;
+        hoister.gains++;
+    }
+    search_body(&(Search){.stmt = strip_stmt, .context = &hoister}, fast->count.body);
+    FOR_EACH (test, hoister.tests)
+        PUSH(arena, &hoister.sizes, *test);
+    if (!hoister.gains || !hoister.sizes.count)
+        return hoister.gains ? fast : loop;
+    loop->count.is_fallback = true;
+    Stmt *choice = stmt_if(arena, conjunction(arena, hoister.sizes), body_of(arena, fast),
+                           body_of(arena, loop));
+    choice->span = loop->span;
+    return choice;
+}
+
+static void hoist_in(Lowering *lowering, Known *known, Body body) {
+    FOR_EACH (slot, body) {
+        Stmt *stmt = *slot;
+        know_indices(lowering->arena, known, stmt);
+        if (stmt->kind == STMT_FOR &&
+            !search_body(&(Search){.stmt = is_nested_work}, stmt->count.body))
+            *slot = with_fast_copy(lowering, known, stmt);
+        else
+            FOR_EACH_BODY (inner, stmt)
+                hoist_in(lowering, known, *inner);
+    }
+}
+
+void hoist_checks(Lowering *lowering) {
+    FOR_EACH (proc, lowering->program->procs) {
+        hoist_in(lowering, &(Known){0}, (*proc)->body);
+        prove_checks_in(lowering->arena, &(Known){0},
+                        stmt_block(lowering->arena, (Vars){0}, (*proc)->body));
+    }
+}

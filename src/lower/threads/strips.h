@@ -1,0 +1,9 @@
+// Strips: the form in which a worker runs a FORALL. See Forall and STMT_FOR in ir.h.
+#pragma once
+
+#include "lower/passes.h"
+
+// A loop over the processes [from..to] of a strip.
+Stmt *process_loop(Arena *arena, const Stmt *forall, Expr *from, Expr *to, Body body);
+// The one process loop that a strip has until gangs are formed.
+Stmt **find_process_loop(const Stmt *forall);

@@ -1,0 +1,132 @@
+// Finds the process loops that the C compiler can vectorise, and defers their last checks.
+#include "ir/walk.h"
+#include "lower/passes.h"
+#include "lower/query.h"
+
+#include <string.h>
+
+enum { CALL_DEPTH_LIMIT = 3 };
+
+typedef struct {
+    int depth; // of calls
+    const char *obstacle;
+} Inspection;
+
+static const char *obstacle_in(Body body, int depth);
+
+// After such a failure the loop can go on with a value that is in range.
+static bool can_be_deferred(const Expr *check) {
+    return check->check.kind == CHECK_RANGE && check->check.low->kind == EXPR_NUMBER &&
+           check->check.high->kind == EXPR_NUMBER;
+}
+
+static const char *obstacle_of_call(const Expr *call, int depth) {
+    const Proc *callee = call->call.callee->kind == EXPR_PROC ? call->call.callee->proc : NULL;
+    FOR_EACH_OPERAND (operand, call)
+        if (operand_is_place(call, operand_at) || type_is_aggregate((*operand)->type))
+            return "a call";
+    if (callee && callee->foreign) // these two are instructions
+        return strcmp(callee->name, "sqrt") == 0 || strcmp(callee->name, "fabs") == 0 ? NULL
+                                                                                      : "a call";
+    return callee && depth < CALL_DEPTH_LIMIT && !obstacle_in(callee->body, depth + 1) ? NULL
+                                                                                       : "a call";
+}
+
+static const char *obstacle_of_expr(const Expr *expr, int depth) {
+    if (expr->kind == EXPR_CHECK && (depth > 0 || !can_be_deferred(expr)))
+        return "a subscript that must be checked";
+    if (expr->checked)
+        return expr->kind == EXPR_DEREF ? "a pointer that must be checked"
+                                        : "arithmetic that must be checked";
+    if (expr->kind == EXPR_BINARY && expr->type->kind == TYPE_WHOLE &&
+        expr->binary.op >= OP_DIVIDE && expr->binary.op <= OP_MOD &&
+        expr->binary.right->kind != EXPR_NUMBER)
+        return "a whole division";
+    if (expr->kind == EXPR_INTRINSIC)
+        return is_intrinsic(expr, INTRINSIC_POST) ? "stores that may collide" : "a call";
+    return expr->kind == EXPR_CALL ? obstacle_of_call(expr, depth) : NULL;
+}
+
+static const char *obstacle_of_stmt(const Stmt *stmt, int depth) {
+    if (stmt->kind == STMT_BLOCK)
+        FOR_EACH (var, stmt->block.vars)
+            if (type_is_aggregate((*var)->type) || (*var)->is_exposed)
+                return "a private array or record";
+    if (stmt->kind == STMT_ASSIGN && type_is_aggregate(stmt->assign.target->type))
+        return "a copy of an array or record";
+    if (stmt->kind == STMT_COMBINE && (stmt->combine.atomic || stmt->checked || depth > 0))
+        return stmt->combine.atomic ? "an atomic update" : "arithmetic that must be checked";
+    if (stmt_is_loop(stmt) || stmt->kind == STMT_FORALL)
+        return "an inner loop";
+    return stmt->kind == STMT_CASE ? "a CASE" : stmt->kind == STMT_TRAP ? "an error stop" : NULL;
+}
+
+static bool inspect_expr(Expr *expr, void *context) {
+    Inspection *inspection = context;
+    inspection->obstacle = obstacle_of_expr(expr, inspection->depth);
+    return inspection->obstacle;
+}
+
+static bool inspect_stmt(Stmt *stmt, void *context) {
+    Inspection *inspection = context;
+    inspection->obstacle = obstacle_of_stmt(stmt, inspection->depth);
+    return inspection->obstacle;
+}
+
+static const char *obstacle_in(Body body, int depth) {
+    Inspection inspection = {.depth = depth};
+    search_body(&(Search){inspect_stmt, inspect_expr, &inspection, false}, body);
+    return inspection.obstacle;
+}
+
+static bool defer(Expr *expr, void *context) {
+    (void)context;
+    if (expr->kind == EXPR_CHECK)
+        expr->check.deferred = true;
+    return false;
+}
+
+static Span first_span(Body body, Span otherwise) {
+    FOR_EACH (stmt, body) {
+        Span span = (*stmt)->kind == STMT_BLOCK ? first_span((*stmt)->block.body, (Span){0})
+                                                : (*stmt)->span;
+        if (span.source)
+            return span;
+    }
+    return otherwise;
+}
+
+static void mark_loops(Lowering *lowering, const Stmt *forall, Body body, bool is_ganged) {
+    FOR_EACH (each, body) {
+        Stmt *stmt = *each;
+        if (stmt->kind == STMT_FORALL)
+            continue;
+        if (stmt->kind != STMT_FOR || !stmt->count.is_process_loop) {
+            FOR_EACH_BODY (inner, stmt)
+                mark_loops(lowering, forall, *inner, is_ganged || stmt->kind == STMT_FOR);
+            continue;
+        }
+        if (stmt->count.is_fallback)
+            continue;
+        const char *obstacle = forall->forall.mode == FORALL_ORDERED
+                                   ? "processes that take turns"
+                                   : obstacle_in(stmt->count.body, 0);
+        stmt->count.is_vector = !obstacle;
+        if (!obstacle)
+            search_body(&(Search){.expr = defer}, stmt->count.body);
+        if (!stmt_has_kind(stmt, STMT_FORALL))
+            PUSH(lowering->arena,
+                 &report_for(lowering->arena, lowering->report, forall->forall.origin)->loops,
+                 (LoopNote){first_span(stmt->count.body, stmt->span), obstacle, is_ganged});
+    }
+}
+
+static void mark(Lowering *lowering, const Proc *proc, Stmt **slot) {
+    (void)proc;
+    if ((*slot)->kind == STMT_FORALL)
+        mark_loops(lowering, *slot, (*slot)->forall.body, false);
+}
+
+void mark_vector_loops(Lowering *lowering) {
+    transform_statements(lowering, mark);
+}
