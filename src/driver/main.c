@@ -150,6 +150,7 @@ static Status explain(Compilation *c) {
         [FORMAT_JSON] = explain_as_json,
         [FORMAT_DOT] = explain_as_dot,
     };
+    c->report.counts_sync_points = true;
     lower(c, STAGE_C);
     Draft draft;
     printers[c->options.format](c->program, &c->report, draft_open(&draft));

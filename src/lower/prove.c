@@ -70,7 +70,7 @@ static void prove_stmt(Prover prover, Stmt *stmt, const Scope *scope) {
         scope = NULL;
     }
     FOR_EACH_BODY (body, stmt) {
-        const Scope *inner = scope_enter(prover.arena, scope, stmt, body_at);
+        const Scope *inner = scope_of_arm(prover.arena, scope, stmt, body_at);
         FOR_EACH (each, *body)
             prove_stmt(prover, *each, inner);
     }

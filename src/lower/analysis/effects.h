@@ -43,7 +43,7 @@ typedef struct Scope {
     int level;             // how many FORALLs the chain has
 } Scope;
 
-const Scope *scope_enter(Arena *arena, const Scope *outer, const Stmt *stmt, size_t arm);
+const Scope *scope_of_arm(Arena *arena, const Scope *outer, const Stmt *stmt, size_t arm);
 // `outer` itself unless the expression is an AND or OR.
 const Scope *scope_of_right_operand(Arena *arena, const Scope *outer, const Expr *binary);
 int scope_level(const Scope *scope);

@@ -13,7 +13,7 @@ static Scope *scope_inside(Arena *arena, const Scope *outer, size_t arm) {
                .level = scope_level(outer));
 }
 
-const Scope *scope_enter(Arena *arena, const Scope *outer, const Stmt *stmt, size_t arm) {
+const Scope *scope_of_arm(Arena *arena, const Scope *outer, const Stmt *stmt, size_t arm) {
     if (stmt->kind == STMT_BLOCK)
         return outer;
     Scope *scope = scope_inside(arena, outer, arm);
@@ -150,7 +150,7 @@ void footprint_add_expr(Footprint *footprint, const Expr *expr, const Scope *sco
 
 static void add_bodies(Footprint *footprint, const Stmt *stmt, const Scope *scope) {
     FOR_EACH_BODY (body, stmt) {
-        const Scope *inner = scope_enter(footprint->arena, scope, stmt, body_at);
+        const Scope *inner = scope_of_arm(footprint->arena, scope, stmt, body_at);
         FOR_EACH (each, *body)
             footprint_add_stmt(footprint, *each, inner);
     }

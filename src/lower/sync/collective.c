@@ -26,8 +26,8 @@ static void add_listed_collective(Builder *builder, const Stmt *stmt) {
     Arena *arena = builder->group->arena;
     const Expr *collective = stmt->assign.value;
     Var *value = stmt->assign.target->var;
-    Var *family = add_variable(builder, builder->level, "families", &type_address);
-    Var *position = add_variable(builder, builder->level, "positions", &type_longint);
+    Var *family = add_scratch(builder, builder->level, "families", &type_address);
+    Var *position = add_scratch(builder, builder->level, "positions", &type_longint);
     family->is_scratch = false; // NIL marks those that are not active
     add_step(builder, RUN_PARALLEL, stmt_set(arena, value, collective->collective.value));
     add_step(builder, RUN_PARALLEL, stmt_set(arena, family, family_of(builder)));
@@ -73,7 +73,7 @@ void add_colliding_store(Builder *builder, Stmt *stmt) {
         add_step(builder, RUN_ORDERED, stmt);
         return;
     }
-    Var *stores = add_variable(builder, NULL, "stores", &type_address);
+    Var *stores = add_scratch(builder, NULL, "stores", &type_address);
     add_step(builder, RUN_ONCE,
              stmt_set(arena, stores, expr_intrinsic(arena, INTRINSIC_OPEN_STORES)));
 
@@ -84,7 +84,7 @@ void add_colliding_store(Builder *builder, Stmt *stmt) {
     posting->step.is_described = true;
     add_hidden_use(posting, expr_var(arena, stores), USE_READ);
     add_hidden_use(posting, expr_copy(arena, target), USE_NAMED); // for the bounds in its type
-    pin(builder->group, target);
+    pin_private(builder->group, target);
 
     Expr *deliver = expr_intrinsic(arena, INTRINSIC_DELIVER, expr_var(arena, stores));
     deliver->span = target->span;

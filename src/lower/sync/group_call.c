@@ -172,7 +172,7 @@ static void pass_argument(Builder *builder, const Expr *member, const Var *param
         fill(builder, member, argument->value, arg);
         return;
     }
-    pin(builder->group, arg);
+    pin_private(builder->group, arg);
     fill(builder, member, argument->value, expr_address(arena, expr_copy(arena, arg)));
     const Type *type = arg->type;
     FOR_EACH (high, argument->highs) {
@@ -200,8 +200,8 @@ static void introduce(Builder *builder, const GroupProc *made, const Expr *membe
 // Gives each active process a record in a new list, and returns a process's own.
 static Expr *enlist(Builder *builder, const GroupProc *made, Var *count, Span span) {
     Arena *arena = builder->group->arena;
-    Var *list = add_variable(builder, NULL, "members", &type_address);
-    Var *seat = add_variable(builder, builder->level, "seat", &type_longint);
+    Var *list = add_scratch(builder, NULL, "members", &type_address);
+    Var *seat = add_scratch(builder, builder->level, "seat", &type_longint);
     Body take_seat = body_of(arena, stmt_set(arena, seat, expr_var(arena, count)));
     PUSH(arena, &take_seat,
          stmt_set(arena, count, expr_plus(arena, expr_var(arena, count), expr_whole(arena, 1))));
@@ -225,7 +225,7 @@ static void give_strings_a_place(Builder *builder, Expr *call) {
     FOR_EACH (arg, call->call.args) {
         if ((*arg)->kind != EXPR_STRING)
             continue;
-        Var *text = add_variable(builder, NULL, "text", (*arg)->type);
+        Var *text = add_scratch(builder, NULL, "text", (*arg)->type);
         add_step(builder, RUN_ONCE, stmt_set(arena, text, *arg));
         *arg = expr_var(arena, text);
     }
@@ -240,7 +240,7 @@ void add_group_call(Builder *builder, Stmt *stmt) {
     PUSH(arena, &group->callees, made);
     give_strings_a_place(builder, call);
 
-    Var *count = add_variable(builder, NULL, "count", &type_longint);
+    Var *count = add_scratch(builder, NULL, "count", &type_longint);
     Expr *member = enlist(builder, made, count, call->span);
     Expr *members = member->index.array;
     introduce(builder, made, member, call_traits(group->lockstep->lowering->effects, call));

@@ -91,7 +91,7 @@ static void visit(Group *group, Stmt **slot, const Scope *scope, bool all_active
         all_active &= stmt->kind == STMT_FORALL ? region_is_invariant(group->region, *expr)
                                                 : region_expr_level(group->region, *expr) == 0;
     FOR_EACH_BODY (body, stmt) {
-        const Scope *inner = scope_enter(group->arena, scope, stmt, body_at);
+        const Scope *inner = scope_of_arm(group->arena, scope, stmt, body_at);
         FOR_EACH (each, *body)
             visit(group, each, inner, all_active);
     }

@@ -23,7 +23,7 @@ static Builder enter(const Builder *builder, Node *node) {
     Builder inner = *builder;
     inner.parent = node;
     inner.arm = node->arms.count;
-    inner.scope = scope_enter(builder->group->arena, builder->scope, node->stmt, inner.arm);
+    inner.scope = scope_of_arm(builder->group->arena, builder->scope, node->stmt, inner.arm);
     PUSH(builder->group->arena, &node->arms, (Nodes){0});
     return inner;
 }
@@ -45,14 +45,14 @@ void add_hidden_use(Node *step, const Expr *place, unsigned use) {
     footprint_add_place(&step->step.footprint, place, use, step->scope);
 }
 
-Var *add_variable(Builder *builder, Node *level, const char *name, const Type *type) {
+Var *add_scratch(Builder *builder, Node *level, const char *name, const Type *type) {
     Var *var = new_scratch(builder->group->arena, name, type);
     add_private(builder->group, var, level, builder->loop);
     region_adopt(builder->group->region, var, level ? scope_level(level->scope) + 1 : 0);
     return var;
 }
 
-void pin(Group *group, const Expr *place) {
+void pin_private(Group *group, const Expr *place) {
     const Var *var = root_variable(place);
     Private *private = var ? map_get(&group->private_of, var) : NULL;
     if (private)
@@ -123,7 +123,7 @@ static void add_call(Builder *builder, Stmt *stmt) {
 
 static void evaluate_once(Builder *builder, Node *level, const char *name, Expr **expr) {
     Arena *arena = builder->group->arena;
-    Var *var = add_variable(builder, level, name, (*expr)->type);
+    Var *var = add_scratch(builder, level, name, (*expr)->type);
     add_stmt(builder, stmt_set(arena, var, *expr));
     *expr = expr_var(arena, var);
 }
@@ -203,9 +203,9 @@ static Builder enter_loop(Builder *builder, Stmt *original, Stmt *head) {
 //   UNTIL running = 0
 static void add_shrinking_loop(Builder *builder, Stmt *stmt) {
     Arena *arena = builder->group->arena;
-    Var *active = add_variable(builder, builder->level, "active", &type_boolean);
-    Var *first_round = add_variable(builder, NULL, "firstRound", &type_boolean);
-    Var *running = add_variable(builder, NULL, "running", &type_longint);
+    Var *active = add_scratch(builder, builder->level, "active", &type_boolean);
+    Var *first_round = add_scratch(builder, NULL, "firstRound", &type_boolean);
+    Var *running = add_scratch(builder, NULL, "running", &type_longint);
     Expr *goes_on = expr_copy(arena, stmt->loop.condition);
     Expr *enters = expr_binary(arena, OP_OR, expr_var(arena, first_round), expr_var(arena, active));
     enters->span = stmt->span;
@@ -309,9 +309,9 @@ Expr *family_of(Builder *builder) {
     Member *member = &builder->level->level.member;
     if (!member->family) {
         Var *family =
-            add_variable(builder, enclosing(builder->level, NODE_LEVEL), "family", &type_char);
+            add_scratch(builder, enclosing(builder->level, NODE_LEVEL), "family", &type_char);
         member->family = expr_address(arena, expr_var(arena, family));
-        pin(builder->group, member->family->operand);
+        pin_private(builder->group, member->family->operand);
     }
     return expr_copy(arena, member->family);
 }
@@ -326,7 +326,7 @@ static Expr *open_output(Builder *builder, const Stmt *forall) {
     footprint_add_stmt(&footprint, forall, builder->scope);
     if (!(footprint.traits & TRAIT_PRINTS))
         return NULL;
-    Var *outputs = add_variable(builder, builder->level, "outputs", &type_address);
+    Var *outputs = add_scratch(builder, builder->level, "outputs", &type_address);
     Expr *open = expr_intrinsic(arena, INTRINSIC_OPEN_OUTPUT, process_count(arena, forall));
     open->span = forall->span;
     add_step(builder, parent_runner(builder), stmt_set(arena, outputs, open));

@@ -21,8 +21,8 @@ void add_stmt(Builder *builder, Stmt *stmt);
 void add_hidden_use(Node *step, const Expr *place, unsigned use);
 
 // A new variable for each process of a level; for the whole group if the level is NULL.
-Var *add_variable(Builder *builder, Node *level, const char *name, const Type *type);
-void pin(Group *group, const Expr *place);
+Var *add_scratch(Builder *builder, Node *level, const char *name, const Type *type);
+void pin_private(Group *group, const Expr *place);
 Expr *family_of(Builder *builder);
 
 void add_collective(Builder *builder, Stmt *stmt);
