@@ -12,7 +12,42 @@
 // The copying relies on each of these functions having a frame of its own.
 #define OWN_FRAME __attribute__((noinline))
 
-enum { PAUSED = 1, ENDED, FRAME_SLACK = 256 };
+enum { PAUSED = 1, ENDED, FRAME_SLACK = 256, WORD = sizeof(uintptr_t), WORD_BITS = 8 * WORD };
+
+static size_t mark_words(size_t words) {
+    return (words + WORD_BITS - 1) / WORD_BITS;
+}
+
+// NULL for frames that are too large to have one.
+static const uintptr_t *model_for(FrameStore *store, const uintptr_t *frames, size_t words) {
+    if (words >= MODEL_WORDS_LIMIT)
+        return NULL;
+    if (!store->models[words])
+        store->models[words] = memcpy(pool_take(store->pool, words * WORD), frames, words * WORD);
+    return store->models[words];
+}
+
+OWN_FRAME static uintptr_t *packed(FrameStore *store, const uintptr_t *frames, size_t words) {
+    const uintptr_t *model = model_for(store, frames, words);
+    size_t size = mark_words(words);
+    for (size_t k = 0; k < words; k++)
+        size += !model || frames[k] != model[k];
+    uintptr_t *saved = pool_take_zeroed(store->pool, size * WORD);
+    uintptr_t *next = saved + mark_words(words);
+    for (size_t k = 0; k < words; k++)
+        if (!model || frames[k] != model[k]) {
+            saved[k / WORD_BITS] |= (uintptr_t)1 << k % WORD_BITS;
+            *next++ = frames[k];
+        }
+    return saved;
+}
+
+static void unpack(FrameStore *store, uintptr_t *saved, uintptr_t *frames, size_t words) {
+    const uintptr_t *next = saved + mark_words(words);
+    for (size_t k = 0; k < words; k++)
+        frames[k] = saved[k / WORD_BITS] >> k % WORD_BITS & 1 ? *next++ : store->models[words][k];
+    pool_give(store->pool, saved, (size_t)(next - saved) * WORD);
+}
 
 OWN_FRAME static void start(Coroutine *coroutine, void (*body)(void *), void *context) {
     coroutine->base = __builtin_frame_address(0);
@@ -21,23 +56,22 @@ OWN_FRAME static void start(Coroutine *coroutine, void (*body)(void *), void *co
     _longjmp(*coroutine->caller, ENDED);
 }
 
-OWN_FRAME static void copy_back(Coroutine *coroutine, Pool *pool) {
-    char *frames = coroutine->base - coroutine->size;
-    ASAN_UNPOISON_MEMORY_REGION(frames, coroutine->size);
-    memcpy(frames, coroutine->saved, coroutine->size);
-    pool_give(pool, coroutine->saved, coroutine->size);
+OWN_FRAME static void copy_back(Coroutine *coroutine, FrameStore *store) {
+    uintptr_t *frames = coroutine->base - coroutine->words;
+    ASAN_UNPOISON_MEMORY_REGION(frames, coroutine->words * WORD);
+    unpack(store, coroutine->saved, frames, coroutine->words);
     coroutine->saved = NULL;
     _longjmp(*coroutine->resume, 1);
 }
 
 // Moves the stack pointer past the frames' addresses first, so that copying spares the copier.
-OWN_FRAME static void resume(Coroutine *coroutine, Pool *pool) {
-    char *gap = alloca(coroutine->size + FRAME_SLACK);
+OWN_FRAME static void resume(Coroutine *coroutine, FrameStore *store) {
+    char *gap = alloca(coroutine->words * WORD + FRAME_SLACK);
     __asm__ volatile("" : : "r"(gap) : "memory"); // or the C compiler drops it as unused
-    copy_back(coroutine, pool);
+    copy_back(coroutine, store);
 }
 
-OWN_FRAME bool coroutine_run(Coroutine *coroutine, Pool *pool, void (*body)(void *),
+OWN_FRAME bool coroutine_run(Coroutine *coroutine, FrameStore *store, void (*body)(void *),
                              void *context) {
     jmp_buf caller;
     coroutine->caller = &caller;
@@ -47,24 +81,23 @@ OWN_FRAME bool coroutine_run(Coroutine *coroutine, Pool *pool, void (*body)(void
     default: return true;
     }
     if (coroutine->saved)
-        resume(coroutine, pool);
+        resume(coroutine, store);
     else
         start(coroutine, body, context);
     return true;
 }
 
-OWN_FRAME static void copy_away(Coroutine *coroutine, Pool *pool) {
-    char *frames = __builtin_frame_address(0);
-    coroutine->size = (size_t)(coroutine->base - frames);
-    coroutine->saved = pool_take(pool, coroutine->size);
-    ASAN_UNPOISON_MEMORY_REGION(frames, coroutine->size);
-    memcpy(coroutine->saved, frames, coroutine->size);
+OWN_FRAME static void copy_away(Coroutine *coroutine, FrameStore *store) {
+    uintptr_t *frames = __builtin_frame_address(0);
+    coroutine->words = (size_t)(coroutine->base - frames);
+    ASAN_UNPOISON_MEMORY_REGION(frames, coroutine->words * WORD);
+    coroutine->saved = packed(store, frames, coroutine->words);
     _longjmp(*coroutine->caller, PAUSED);
 }
 
-OWN_FRAME void coroutine_pause(Coroutine *coroutine, Pool *pool) {
+OWN_FRAME void coroutine_pause(Coroutine *coroutine, FrameStore *store) {
     jmp_buf here;
     coroutine->resume = &here;
     if (!_setjmp(here))
-        copy_away(coroutine, pool);
+        copy_away(coroutine, store);
 }

@@ -12,7 +12,7 @@
 
 #include <string.h>
 
-static Value *uniform(const Group *group, Value value) {
+static inline Value *uniform(const Group *group, Value value) {
     Value *column = column_new(group);
     for (size_t k = 0; k < group->count; k++)
         column[k] = value;
@@ -25,6 +25,15 @@ Value *evaluate_bound(const Group *group, const Expr *bound) {
     Group unobserved = *group;
     unobserved.is_observed = false;
     return evaluate_column(&unobserved, bound);
+}
+
+// Most bounds are numbers, and get no column.
+static Value *varying_bound(const Group *group, const Expr *bound) {
+    return bound->kind == EXPR_NUMBER ? NULL : evaluate_bound(group, bound);
+}
+
+static Wide bound_of(const Expr *bound, const Value *column, size_t member) {
+    return column ? column[member].whole : bound->number;
 }
 
 // ---- Designators
@@ -52,10 +61,11 @@ static Value *element_places(const Group *group, const Expr *expr) {
     const Type *array = expr->index.array->type;
     Value *places = evaluate_places(group, expr->index.array);
     Value *indices = evaluate_column(group, expr->index.index);
-    Value *lows = evaluate_bound(group, array->array.low);
+    Value *lows = varying_bound(group, array->array.low);
     variable_measure(group, array->array.element, places);
     for (size_t k = 0; k < group->count; k++)
-        places[k].bytes += (size_t)(indices[k].whole - lows[k].whole) * places[k].size;
+        places[k].bytes +=
+            (size_t)(indices[k].whole - bound_of(array->array.low, lows, k)) * places[k].size;
     column_free(group, lows);
     column_free(group, indices);
     return places;
@@ -145,11 +155,14 @@ static _Noreturn void fail_check(const Group *group, size_t member, const Expr *
 }
 
 static void apply_check(const Group *group, const Expr *expr, Value *values) {
-    Value *lows = evaluate_bound(group, expr->check.low);
-    Value *highs = evaluate_bound(group, expr->check.high);
-    for (size_t k = 0; k < group->count; k++)
-        if (values[k].whole < lows[k].whole || values[k].whole > highs[k].whole)
-            fail_check(group, k, expr, values[k].whole, (Range){lows[k].whole, highs[k].whole});
+    Value *lows = varying_bound(group, expr->check.low);
+    Value *highs = varying_bound(group, expr->check.high);
+    for (size_t k = 0; k < group->count; k++) {
+        Wide low = bound_of(expr->check.low, lows, k);
+        Wide high = bound_of(expr->check.high, highs, k);
+        if (values[k].whole < low || values[k].whole > high)
+            fail_check(group, k, expr, values[k].whole, (Range){low, high});
+    }
     column_free(group, highs);
     column_free(group, lows);
 }

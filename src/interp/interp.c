@@ -11,6 +11,7 @@
 #include "runtime/library/library.h"
 
 #include <signal.h>
+#include <unistd.h>
 
 // What a stray ADDRESS or a misused C function can raise.
 static const int FAULTS[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
@@ -46,6 +47,7 @@ static void run(Machine *machine) {
             machine_note_place(&serial, (*global)->span);
             variable_add_global(&serial, *global, NULL);
         }
+    optind = 1; // as a C program finds it, whatever parc's own options did to it
     par_lib_set_arguments(machine->options->argument_count, machine->options->arguments);
     observe_begin(machine);
     serial.is_observed = machine->observer != NULL;
@@ -71,6 +73,7 @@ int interpret(const Program *program, const InterpOptions *options) {
                            .stack_base = __builtin_frame_address(0), .turn_left = TASK_TURN,
                            .serial = NEW(arena, Task, .process = {.collects = true}));
     machine->pool = pool_create(on_exhaustion, machine);
+    machine->frames.pool = &machine->pool;
     run_until_stopped(machine);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         perror("parc: cannot write the output");

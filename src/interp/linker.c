@@ -51,7 +51,7 @@ static void open_libraries(Machine *machine) {
 }
 
 // Only what a compiled program would be linked with counts, and not the rest of parc.
-static void *find_symbol(Linker *linker, const char *name, const Module *module, Span use) {
+static void *find_symbol(Linker *linker, const char *name, const Module *module, Span span) {
     void *address = NULL;
     if (strncmp(name, LIBRARY_PREFIX, strlen(LIBRARY_PREFIX)) == 0)
         address = dlsym(RTLD_DEFAULT, name);
@@ -59,7 +59,7 @@ static void *find_symbol(Linker *linker, const char *name, const Module *module,
         if (!address)
             address = dlsym(*library, name);
     if (!address) {
-        report_error(&linker->diagnostics, use, "unknown C symbol %s, which module %s declares",
+        report_error(&linker->diagnostics, span, "unknown C symbol %s, which module %s declares",
                      name, module->name);
         report_hint(&linker->diagnostics, "name the library that defines it with -l");
     }
@@ -82,11 +82,11 @@ static bool resolve_use(Expr *expr, void *context) {
             PUSH(arena, &linker->to_search, proc);
         else if (strcmp(proc->name, "par_write") != 0)
             map_put(arena, &linker->functions, proc,
-                    find_symbol(linker, proc->name, proc->module, expr->span));
+                    find_symbol(linker, proc->name, proc->module, proc->span));
     }
     if (expr->kind == EXPR_VAR && variable_is_foreign(expr->var) && is_new(linker, expr->var)) {
         const Var *var = expr->var;
-        void *address = find_symbol(linker, var->name, var->module, expr->span);
+        void *address = find_symbol(linker, var->name, var->module, var->span);
         // If parc itself uses the variable, as it does stdout, the live copy is parc's.
         void *copy = dlsym(RTLD_DEFAULT, var->name);
         if (address)

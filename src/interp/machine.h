@@ -6,8 +6,8 @@
 #pragma once
 
 #include "base/map.h"
+#include "interp/coroutine.h"
 #include "interp/interp.h"
-#include "interp/pool.h"
 
 #include <setjmp.h>
 
@@ -99,6 +99,7 @@ typedef struct Machine {
     Task *serial;
     Task *waiting; // all tasks that wait for a semaphore, the latest first
     int turn_left; // how long the running task may go on before the others get a turn
+    FrameStore frames;
     struct Heap *heap;
     struct Linker *linker;
     struct ForeignCalls *foreign;

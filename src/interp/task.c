@@ -63,7 +63,7 @@ static _Noreturn void report_deadlock(Machine *machine) {
 static void pause_task(Machine *machine, Task *task) {
     if (!task->parent)
         report_deadlock(machine);
-    coroutine_pause(&task->coroutine, &machine->pool);
+    coroutine_pause(&task->coroutine, &machine->frames);
 }
 
 void task_block(const Group *one, const Expr *wait) {
@@ -165,7 +165,7 @@ void task_run_children(const Group *starters, Launch **launches, size_t count) {
         Task *child = is_new ? next_child(starters, &unstarted, fork) : task_dequeue(&self->ready);
         machine->turn_left = TASK_TURN;
         observe_switch(fork, child, true);
-        bool has_ended = coroutine_run(&child->coroutine, &machine->pool, run_process, child);
+        bool has_ended = coroutine_run(&child->coroutine, &machine->frames, run_process, child);
         observe_switch(fork, child, false);
         if (has_ended) {
             observe_end(fork, child);

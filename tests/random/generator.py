@@ -110,7 +110,7 @@ def size(random: Random, program: Program, letter: str, value: int) -> Whole:
         return number(value)
     name = f"{letter}_{program.number}"
     fill = f"{name} := Draw({value}, {value})"
-    program.data.declarations.append(Declaration(name, "INTEGER", fill))
+    program.sizes.declarations.append(Declaration(name, "INTEGER", fill))
     return Whole(name, value, value)
 
 

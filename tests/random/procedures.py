@@ -23,9 +23,13 @@ def can_call(scope: Scope) -> bool:
     return scope.plan.statements_left > 0
 
 
-def inside(scope: Scope, sees_data: bool) -> Scope:
+def sees_data(scope: Scope) -> bool:
+    return any(variable in scope.plan.data for variable in scope.readable)
+
+
+def inside(scope: Scope, wants_data: bool) -> Scope:
     """The scope of a procedure called here. In an asynchronous process it sees no shared data."""
-    data = tuple(scope.plan.data) if sees_data and not scope.is_async else ()
+    data = tuple(scope.plan.data) if wants_data and sees_data(scope) and not scope.is_async else ()
     return Scope(
         scope.plan,
         Section(),
@@ -72,7 +76,7 @@ def add_data(scope: Scope, body: Scope, parameters: list[Parameter]) -> Scope:
 
 def define(body: Scope, heading: str, name: str, lines: list[Statement], last: str) -> None:
     text = Statement(heading, body.section, "BEGIN", lines, f"{last}END {name};")
-    is_nested = body.plan.program.is_local and any(v in body.plan.data for v in body.readable)
+    is_nested = body.plan.program.is_local and sees_data(body)
     body.plan.program.procedures.append(Procedure(name, text, is_nested))
 
 

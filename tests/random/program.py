@@ -54,8 +54,8 @@ class Section:
         return [each for each in self.declarations if names is not None and each.name in names]
 
     def lines(self, used: set[str] | None) -> Iterator[str]:
-        for declaration in self.used(used):
-            yield f"VAR {declaration.name} : {declaration.type};"
+        for at, declaration in enumerate(self.used(used)):
+            yield f"{'   ' if at else 'VAR'} {declaration.name} : {declaration.type};"
         if self.then and self.used(used):
             yield self.then
 
@@ -81,6 +81,7 @@ def names_in(lines: Iterator[str]) -> set[str]:
 class Program:
     number: int
     is_local: bool  # its data are local to its main procedure, and not globals
+    sizes: Section = field(default_factory=Section)  # always globals
     data: Section = field(default_factory=Section)
     procedures: list[Procedure] = field(default_factory=list)  # callees before their callers
     body: list[Statement] = field(default_factory=list)
@@ -101,7 +102,7 @@ class Program:
 
     def lines(self) -> Iterator[str]:
         procedures, used = self.reached()
-        data = self.data.used(used)
+        data = self.sizes.used(used) + self.data.used(used)
 
         def declarations(nested: bool) -> Iterator[str]:
             if nested == self.is_local:
@@ -110,6 +111,7 @@ class Program:
                 if procedure.is_nested == nested:
                     yield from procedure.text.lines(used)
 
+        yield from self.sizes.lines(used)
         yield from declarations(nested=False)
         yield f"PROCEDURE Program{self.number};"
         yield "  VAR row, column : INTEGER;"

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 static Pool pool;
+static FrameStore frames;
 
 static void no_memory(void *context) {
     (void)context;
@@ -14,6 +15,7 @@ static void no_memory(void *context) {
 
 static void set_up(void) {
     pool = pool_create(no_memory, NULL);
+    frames = (FrameStore){.pool = &pool};
 }
 
 static void tear_down(void) {
@@ -62,7 +64,7 @@ typedef struct {
 
 static long sum_with_pauses(Summer *summer, long n) {
     volatile long kept = n;
-    coroutine_pause(&summer->coroutine, &pool);
+    coroutine_pause(&summer->coroutine, &frames);
     return n == 0 ? 0 : sum_with_pauses(summer, n - 1) + kept;
 }
 
@@ -77,7 +79,7 @@ START_TEST(coroutines_on_one_stack_keep_their_frames) {
     int runs = 0;
     for (int k = 0; !has_ended[1]; k = (k + 1) % 3)
         if (!has_ended[k]) {
-            has_ended[k] = coroutine_run(&summers[k].coroutine, &pool, run_summer, &summers[k]);
+            has_ended[k] = coroutine_run(&summers[k].coroutine, &frames, run_summer, &summers[k]);
             runs++;
         }
     ck_assert_int_eq(summers[0].sum, 6);
