@@ -113,6 +113,17 @@ static void put_unary(ParPrinter *p, const Expr *e) {
         par_put(p, "(%e)", e->unary.operand);
 }
 
+static void put_conversion(ParPrinter *p, const Expr *e) {
+    const Type *from = e->operand->type;
+    if (e->type == &type_real && from->kind == TYPE_WHOLE)
+        par_put(p, "FLOAT(%e)", e->operand);
+    else if (e->type->kind == TYPE_WHOLE && !is_unsigned(e) && type_is_ordinal(from) &&
+             from->kind != TYPE_WHOLE)
+        par_put(p, "ORD(%e)", e->operand);
+    else
+        par_put(p, "VAL(%t, %e)", type_base(e->type), e->operand);
+}
+
 // ---- Designators
 
 static void put_subscripts(ParPrinter *p, const Expr *e) {
@@ -169,8 +180,8 @@ static void put_new(ParPrinter *p, const Type *pointer) {
     const char *name = helper(p, type, arena_format(p->arena, "New%s", type), &is_new);
     if (is_new) {
         const char *var = par_free_name(p, "fresh");
-        add_helper(p, name, arena_format(p->arena, "() : %s; VAR %s : %s;", type, var, type),
-                   arena_format(p->arena, "NEW(%s); RETURN %s", var, var));
+        add_helper(p, name, arena_format(p->arena, "() : %s;\rVAR %s : %s;", type, var, type),
+                   arena_format(p->arena, "NEW(%s);\rRETURN %s", var, var));
     }
     par_put(p, "%s()", name);
 }
@@ -186,7 +197,7 @@ static void put_check_call(ParPrinter *p, const Expr *e) {
         add_helper(
             p, name, "(value, low, high : LONGINT) : LONGINT;",
             arena_format(p->arena,
-                         "IF (value < low) OR (value > high) THEN %s(\"%s\") END;\nRETURN value",
+                         "IF (value < low) OR (value > high) THEN %s(\"%s\") END;\rRETURN value",
                          par_import(p, "Lockstep", "Fail"), failures[e->check.kind]));
     bool converts = e->type->kind != TYPE_WHOLE || is_unsigned(e);
     if (converts)
@@ -307,12 +318,7 @@ void par_put_expr(ParPrinter *p, const Expr *e) {
     case EXPR_ADDRESS: par_put(p, "%s(%e)", par_import(p, "SYSTEM", "ADR"), e->operand); break;
     case EXPR_UNARY: put_unary(p, e); break;
     case EXPR_BINARY: put_binary(p, e); break;
-    case EXPR_CONVERT:
-        if (e->type == &type_real && e->operand->type->kind == TYPE_WHOLE)
-            par_put(p, "FLOAT(%e)", e->operand);
-        else
-            par_put(p, "VAL(%t, %e)", type_base(e->type), e->operand);
-        break;
+    case EXPR_CONVERT: put_conversion(p, e); break;
     case EXPR_CAST:
         par_put(p, "%s(%t, ", par_import(p, "SYSTEM", "CAST"), e->type);
         put_exactly_typed(p, e->operand);

@@ -48,14 +48,17 @@ static void write_wrapped(int depth, const char *text, FILE *out) {
     int indent = !*text ? 0 : 2 * depth < INDENT_LIMIT ? 2 * depth : INDENT_LIMIT;
     int column = fprintf(out, "%*s", indent, "");
     while (true) {
-        column += (int)fwrite(text, 1, strcspn(text, "\n"), out);
-        text = strchr(text, '\n');
-        if (!text++)
+        size_t length = strcspn(text, "\n\r");
+        fwrite(text, 1, length, out);
+        column += (int)length;
+        text += length;
+        char gap = *text++;
+        if (!gap)
             break;
-        if (column + 1 + strcspn(text, "\n") <= LINE_WIDTH)
+        if (gap == '\n' && column + 1 + strcspn(text, "\n\r") <= LINE_WIDTH)
             column += fprintf(out, " ");
         else
-            column = fprintf(out, "\n%*s", indent + CONTINUATION, "") - 1;
+            column = fprintf(out, "\n%*s", indent + (gap == '\n' ? CONTINUATION : 0), "") - 1;
     }
     fputc('\n', out);
 }

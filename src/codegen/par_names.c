@@ -28,7 +28,7 @@ static const char KEYWORDS[] =
 // The predeclared names that the listing may use, and two that would change what NEW means.
 static const char PREDECLARED[] =
     " ABS BITSET BOOLEAN CAP CARDINAL CHAR DEC EXCL FALSE FLOAT HALT HIGH INC INCL INTEGER LONGCARD"
-    " LONGINT MAX MIN NEW NIL ODD REAL REDUCE SCAN SEMAPHORE SHORTREAL SIGNAL TRUE VAL WAIT"
+    " LONGINT MAX MIN NEW NIL ODD ORD REAL REDUCE SCAN SEMAPHORE SHORTREAL SIGNAL TRUE VAL WAIT"
     " Lockstep SYSTEM ALLOCATE DEALLOCATE ";
 
 const char *par_intern(ParPrinter *p, const char *text) {

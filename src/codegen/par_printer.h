@@ -11,7 +11,7 @@
 // A line of text, or the place of a VAR section that is not complete yet.
 typedef struct {
     int depth;
-    const char *text; // a newline in it marks a blank where the line may be broken
+    const char *text; // in it, \n is a blank where the line may be broken, and \r a sure break
     const struct Frame *section;
 } ParLine;
 

@@ -222,8 +222,6 @@ static void put_range(ParPrinter *p, const ForallIndex *index) {
     if (type->name && low->kind == EXPR_NUMBER && low->number == type->ordinal.low &&
         high->kind == EXPR_NUMBER && high->number == type->ordinal.high)
         par_put(p, "%t", type);
-    else if (type_base(type) == &type_longcard)
-        par_put(p, "LONGCARD[%e..%e]", low, high);
     else
         par_put(p, "[%e..%e]", low, high);
 }

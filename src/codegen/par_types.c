@@ -113,29 +113,35 @@ static const char *array_text(ParPrinter *p, const Type *type) {
     return finish(p, text);
 }
 
+static void add_line(ParPrinter *p, Text *text, int indent, const char *start) {
+    add(p, text, arena_format(p->arena, "\r%*s", indent, ""), start);
+}
+
 // A variant's tag is an ordinary field in the IR, so the variants are merely numbered.
-static void add_members(ParPrinter *p, Text *text, const Type *record, RecordMembers members) {
+static void add_members(ParPrinter *p, Text *text, const Type *record, RecordMembers members,
+                        int indent) {
     FOR_EACH (member, members) {
-        add(p, text, member == members.items ? "\n" : ";\n", "");
         if (member->field) {
-            add(p, text, par_field_name(p, record, member->field), " : ");
-            add(p, text, text_of(p, member->field->type), "");
-            continue;
+            add_line(p, text, indent, par_field_name(p, record, member->field));
+            add(p, text, " : ", text_of(p, member->field->type));
+        } else {
+            add_line(p, text, indent, "CASE : CARDINAL OF");
+            for (size_t k = 0; k < member->variants.count; k++) {
+                add_line(p, text, indent, arena_format(p->arena, "| %zu:", k));
+                add_members(p, text, record, member->variants.items[k], indent + 4);
+            }
+            add_line(p, text, indent, "END");
         }
-        add(p, text, "CASE : CARDINAL OF", "");
-        for (size_t k = 0; k < member->variants.count; k++) {
-            add(p, text, k ? "\n| " : "\n", arena_format(p->arena, "%zu:", k));
-            add_members(p, text, record, member->variants.items[k]);
-        }
-        add(p, text, "\nEND", "");
+        add(p, text, member == &LAST(members) ? "" : ";", "");
     }
 }
 
 static const char *record_text(ParPrinter *p, const Type *type) {
+    enum { MARGIN = sizeof("TYPE") };
     Text text = {0};
     add(p, &text, "RECORD", "");
-    add_members(p, &text, type, type->record.members);
-    add(p, &text, "\nEND", "");
+    add_members(p, &text, type, type->record.members, MARGIN + 2);
+    add_line(p, &text, MARGIN, "END");
     return finish(p, text);
 }
 
@@ -177,10 +183,11 @@ static const char *definition_of(ParPrinter *p, const Type *type) {
 
 static const char *claim_name(ParPrinter *p, const Type *type) {
     static const char *const stock[] = {
-        [TYPE_WHOLE] = "Range",   [TYPE_BOOLEAN] = "Range",   [TYPE_CHAR] = "Range",
         [TYPE_ENUM] = "Choice",   [TYPE_SET] = "Set",         [TYPE_ARRAY] = "Array",
         [TYPE_RECORD] = "Record", [TYPE_POINTER] = "Pointer", [TYPE_PROC] = "Procedure"};
-    return par_claim(p, type->name ? type->name : stock[type->kind]);
+    return par_claim(p, type->name                ? type->name
+                        : type_base(type) != type ? "Range"
+                                                  : stock[type->kind]);
 }
 
 static const char *declare_pointer(ParPrinter *p, const Type *type) {

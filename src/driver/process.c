@@ -107,7 +107,7 @@ bool run_tool(Arena *arena, Words command, const char *folder, const HeldInterru
 
     PUSH(arena, &command, NULL);
     int log = memfd_create("messages", MFD_CLOEXEC); // in memory, so a full disk can be reported
-    pid_t child;
+    pid_t child = 0;
     int problem = log < 0 ? errno
                           : spawn(command, tool_environment(arena, folder), log,
                                   &interrupts->mask_before, &child);
