@@ -28,7 +28,7 @@ class Settings:
     scratch: Path
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Measurement:
     seconds: float
     checksum: str
@@ -67,7 +67,8 @@ def compare(kernel: str, size: str, settings: Settings) -> bool:
         (measure(par, settings.threads), measure(openmp, settings.threads))
         for _ in range(settings.runs)
     ]
-    ours, theirs = (min(side, key=lambda run: run.seconds) for side in zip(*pairs))
+    ours = min(pair[0] for pair in pairs)
+    theirs = min(pair[1] for pair in pairs)
     checksums = sorted({run.checksum for pair in pairs for run in pair})
     verdict = "equal" if len(checksums) == 1 else "DIFFER: " + " ".join(checksums)
     print(
