@@ -19,12 +19,13 @@ static inline void begin(ParJob *job, const ParPlan *plan, const ParRange *range
         count = par_times(count, ranges[k].count);
     if (PAR_UNLIKELY(count > INT64_MAX))
         par_fail("a FORALL cannot start more than MAX(LONGINT) processes", plan->site);
-    *job = (ParJob){.plan = plan,
-                    .ranges = ranges,
-                    .count = count,
-                    .units = count,
-                    .unit_cost = plan->cost,
-                    .parent = par_self};
+    job->plan = plan;
+    job->ranges = ranges;
+    job->count = job->units = count;
+    job->unit_cost = plan->cost;
+    job->gathering = NULL;
+    job->leftovers = NULL;
+    par_copy_process(&job->parent, &par_self);
 }
 
 static inline bool is_worth_sharing(const ParJob *job) {
@@ -44,7 +45,7 @@ static inline void run(const ParJob *job) {
         par_run_stealable(job, 0, job->units);
     else
         par_run_in_team(job);
-    par_self = job->parent;
+    par_copy_process(&par_self, &job->parent);
 }
 
 static inline void end(const ParPlan *plan) {

@@ -12,7 +12,7 @@ enum {
 };
 
 typedef struct {
-    ParCollective collective;
+    _Alignas(ParPartial) ParCollective collective; // the totals follow the last of these
     char *elements;     // one for each process; NULL if each block is folded from a buffer
     ParPartial *totals; // one for each block
 } Gathered;

@@ -16,8 +16,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// ThreadSanitizer's longjmp makes the same objection, but it does not see the compiler's own.
-#ifdef __SANITIZE_THREAD__
+// The compiler's own jump takes a fifth of the room, but clang has it on few processors.
+#if !defined(__clang__) || defined(__x86_64__)
 typedef void *Context[5];
 #define SAVE_CONTEXT(context) __builtin_setjmp(context)
 #define JUMP_TO(context) __builtin_longjmp(context, 1)
@@ -57,7 +57,7 @@ struct ParParked {
     char frames[];
 };
 
-// A worker's part. Others touch only `ready`, under the lock.
+// A worker's part. Others touch only the first two fields, under the lock.
 struct Scheduler {
     ParWorker *worker;
     ParQueue ready, yielded;
@@ -111,15 +111,17 @@ bool par_has_waiting_work(void) {
 
 // ---- Parking
 
-static OWN_FRAME _Noreturn void leave(ParQueue *queue, Context *context, const ParWaiter *waiter) {
+static OWN_FRAME _Noreturn void leave(ParQueue *queue, Context *context, ParSite site) {
     char *low = __builtin_frame_address(0);
     size_t size = (size_t)(scheduler.base - low);
     ParParked *parked = malloc(sizeof *parked + size);
     if (!parked)
-        par_fail_memory(waiter->site);
-    *parked =
-        (ParParked){.scheduler = &scheduler, .waiter = *waiter, .context = context, .size = size};
-    if (waiter->site)
+        par_fail_memory(site);
+    *parked = (ParParked){.scheduler = &scheduler,
+                          .waiter = {.site = site, .process = par_self},
+                          .context = context,
+                          .size = size};
+    if (site)
         par_add_waiter(&waiters, &parked->waiter);
     enqueue(queue, parked);
     par_unlock_scheduler();
@@ -135,7 +137,7 @@ static OWN_FRAME void park(ParQueue *queue, ParSite site) {
     volatile unsigned waits = scheduler.waits;
     Context context;
     if (!SAVE_CONTEXT(context))
-        leave(queue, &context, &(ParWaiter){.site = site, .process = par_self});
+        leave(queue, &context, site);
     scheduler.family = family;
     scheduler.waits = waits;
 }
@@ -247,8 +249,8 @@ static void run_next(void) {
 }
 
 OWN_FRAME void par_serve_waiting(void) {
-    scheduler.worker = par_worker;
     par_lock_scheduler();
+    scheduler.worker = par_worker;
     movers++;
     if (SAVE_CONTEXT(scheduler.home))
         par_lock_scheduler();

@@ -33,6 +33,7 @@ typedef struct ParWorker {
     _Atomic bool has_ready;               // some of its parked processes can go on; see parking.c
     int number;
     void (*task)(void);
+    PAR_APART bool was_late; // its last share was taken back; used by worker 0 alone
     PAR_APART _Atomic uint64_t counters[PAR_COUNTERS]; // written by this worker alone
 } ParWorker;
 

@@ -133,14 +133,17 @@ static bool has_finished(const ParWorker *worker) {
            latest_share(worker);
 }
 
-// Whether the share is done. `claimed` is left alone at first, so it stays in its worker's cache.
+// Whether the share is done. `claimed` is left alone at first, so that it stays in its worker's
+// cache, unless that worker seems to have no CPU.
 static bool finish_unless_started(ParWorker *worker, const ParJob *job, int team_size) {
-    for (int round = 0; round < TAKE_BACK_ROUNDS && !par_pool.is_crowded; round++) {
+    int rounds = par_pool.is_crowded || worker->was_late ? 0 : TAKE_BACK_ROUNDS;
+    for (; rounds > 0; rounds--) {
         if (has_finished(worker))
             return true;
         par_relax();
     }
-    if (!claim(worker, latest_share(worker)))
+    worker->was_late = claim(worker, latest_share(worker));
+    if (!worker->was_late)
         return false;
     run_share(job, worker->number, team_size);
     // Relaxed: read by worker 0 only.
