@@ -36,6 +36,9 @@ struct Var {
     const Module *module;      // of a global; in a foreign module it is a C variable of that name
     bool is_scratch;           // always written before it is read, so it need not start as zero
     bool is_exposed;           // found by lowering: a pointer may lead into it
+    // An ADDRESS that is only ever given fresh memory or NIL. Lowering names that memory `owned`.
+    bool owns_target;
+    Var *owned;
     // Plan
     bool on_heap; // a local that is too large for the stack, or is used while its process is parked
 };

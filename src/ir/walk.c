@@ -161,6 +161,13 @@ bool operand_is_place(const Expr *expr, size_t k) {
            (expr->kind == EXPR_INDEX || expr->kind == EXPR_FIELD || expr->kind == EXPR_ADDRESS);
 }
 
+static bool same_view(const Type *a, const Type *b) {
+    return a == b || (a->kind == TYPE_ARRAY && b->kind == TYPE_ARRAY &&
+                      expr_equal(a->array.low, b->array.low) &&
+                      expr_equal(a->array.high, b->array.high) &&
+                      same_view(a->array.element, b->array.element));
+}
+
 // Whether two nodes of one kind agree in all but their operands.
 static bool same_node(const Expr *a, const Expr *b) {
     switch (a->kind) {
@@ -174,7 +181,7 @@ static bool same_node(const Expr *a, const Expr *b) {
     case EXPR_FIELD: return a->field.field == b->field.field;
     case EXPR_UNARY: return a->unary.op == b->unary.op;
     case EXPR_BINARY: return a->binary.op == b->binary.op;
-    case EXPR_DEREF:
+    case EXPR_DEREF: return same_view(a->type, b->type);
     case EXPR_CONVERT:
     case EXPR_CAST: return a->type == b->type;
     case EXPR_NIL:

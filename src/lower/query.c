@@ -44,10 +44,16 @@ bool mentions(const Expr *expr, const Var *var) {
     return expr_has(expr, node_names, var);
 }
 
+bool is_view_in_place(const Expr *expr) {
+    return expr->kind == EXPR_DEREF && expr->operand->kind == EXPR_ADDRESS;
+}
+
 Var *root_variable(const Expr *designator) {
     const Expr *root = designator_root(designator);
-    if (root->kind == EXPR_DEREF && root->operand->kind == EXPR_ADDRESS)
+    if (is_view_in_place(root))
         return root_variable(root->operand->operand);
+    if (root->kind == EXPR_DEREF && root->operand->kind == EXPR_VAR)
+        return root->operand->var->owned;
     return root->kind == EXPR_VAR ? root->var : NULL;
 }
 

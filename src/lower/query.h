@@ -10,7 +10,9 @@ bool may_fail(const Expr *expr);
 bool is_fixed(const Expr *expr);
 bool has_expr_kind(const Expr *expr, ExprKind kind);
 bool mentions(const Expr *expr, const Var *var);
-// The variable that a designator selects from; NULL behind a pointer.
+// A variable, from some place in it on, under another type.
+bool is_view_in_place(const Expr *expr);
+// The variable that a designator selects from; NULL behind a pointer that owns nothing.
 Var *root_variable(const Expr *designator);
 // The call or intrinsic that is the whole of an evaluation, or the whole value of an assignment.
 Expr *stmt_call(const Stmt *stmt);

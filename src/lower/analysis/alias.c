@@ -7,6 +7,7 @@
 typedef struct {
     VarSet variables; // globals, and other parameters of its procedure
     bool on_heap;     // or in a variable that a pointer may lead to
+    bool is_shifted;
 } Binding;
 
 struct Aliases {
@@ -107,6 +108,13 @@ static bool roots_may_meet(const Aliases *aliases, const Expr *a, const Expr *b)
                              left ? left : right);
 }
 
+// Whether a root may begin anywhere in an array, or have a shape of its own.
+static bool is_shifted(const Aliases *aliases, const Expr *root) {
+    if (root->kind == EXPR_VAR)
+        return binding_of(aliases, root->var)->is_shifted;
+    return root_variable(root) != NULL;
+}
+
 Overlap overlap_of(const Aliases *aliases, const Expr *a, const Expr *b) {
     if (!roots_may_meet(aliases, a, b))
         return OVERLAP_NONE;
@@ -116,7 +124,7 @@ Overlap overlap_of(const Aliases *aliases, const Expr *a, const Expr *b) {
     const Expr *right = designator_root(b);
     if (left->kind == EXPR_VAR && expr_equal(left, right))
         return OVERLAP_ALIGNED;
-    if (aliases->uses_addresses)
+    if (aliases->uses_addresses || is_shifted(aliases, left) || is_shifted(aliases, right))
         return OVERLAP_ANY;
     if (same_shape(left->type, right->type))
         return OVERLAP_ALIGNED;
@@ -147,6 +155,8 @@ static void bind(Aliases *aliases, Var *param, const Expr *arg) {
         raise_flag(aliases, &binding->on_heap);
     if (!root)
         return;
+    if (is_shifted(aliases, designator_root(arg)))
+        raise_flag(aliases, &binding->is_shifted);
     if (param->is_exposed)
         raise_flag(aliases, &root->is_exposed);
     if (root->kind == VAR_GLOBAL)

@@ -92,7 +92,7 @@ static Overlap overlap_in(const Region *region, const Expr *a, const Expr *b) {
         return overlap;
     const Expr *root = designator_root(a);
     bool is_one_object = root->kind == EXPR_DEREF && expr_equal(root, designator_root(b)) &&
-                         region_is_invariant(region, root->operand);
+                         region_is_one_place(region, root);
     return is_one_object ? OVERLAP_ALIGNED : OVERLAP_ANY;
 }
 

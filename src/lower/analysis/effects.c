@@ -200,8 +200,14 @@ typedef struct {
     const Expr *callee; // of the call that is being searched
 } Linker;
 
+// Also names the memory that a pointer owns.
 static bool note_value(Expr *expr, void *context) {
     Linker *linker = context;
+    if (expr->kind == EXPR_VAR && expr->var->owns_target && !expr->var->owned) {
+        Var *owner = expr->var;
+        owner->owned = NEW(linker->effects->arena, Var, .kind = owner->kind, .name = owner->name,
+                           .type = &type_byte, .span = owner->span);
+    }
     if (expr->kind == EXPR_CALL)
         linker->callee = expr->call.callee;
     if (expr->kind != EXPR_PROC || expr == linker->callee)

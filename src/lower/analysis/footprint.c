@@ -43,6 +43,12 @@ static void add_bounds(Footprint *footprint, const Type *type, const Scope *scop
     }
 }
 
+static bool stays_inside(const Expr *view) {
+    const Type *viewed = view->operand->operand->type;
+    return !type_is_dynamic(view->type) && !type_is_dynamic(viewed) &&
+           view->type->size <= viewed->size && view->operand->operand->kind != EXPR_VAR;
+}
+
 static void add_access(Footprint *footprint, Access access) {
     if (!access.use)
         return;
@@ -51,12 +57,13 @@ static void add_access(Footprint *footprint, Access access) {
         if (!expr_is_designator(root))
             return;
         add_bounds(footprint, root->type, access.scope);
-        if (root->kind == EXPR_DEREF && root->operand->kind == EXPR_ADDRESS) {
-            access.place = root->operand->operand; // some part of a variable, under another type
+        if (is_view_in_place(root) && stays_inside(root)) {
+            access.place = root->operand->operand;
             add_access(footprint, access);
             return;
         }
-        if (root->kind == EXPR_VAR && (is_fixed(root) || map_get(&footprint->declared, root->var)))
+        if (is_fixed(root) ||
+            (root_variable(root) && map_get(&footprint->declared, root_variable(root))))
             return;
     }
     PUSH(footprint->arena, &footprint->accesses, access);
@@ -110,8 +117,11 @@ static void add_intrinsic(Footprint *footprint, const Expr *call, const Scope *s
         else if (type_is_aggregate(arg->type))
             footprint_add_place(footprint, arg, USE_READ, scope);
     }
-    if (which == INTRINSIC_FREE)
-        add_access(footprint, (Access){NULL, USE_WRITE, scope, call->span});
+    if (which == INTRINSIC_FREE) {
+        Expr *freed = expr_deref(footprint->arena, call->intrinsic.args.items[0], &type_byte);
+        add_access(footprint,
+                   (Access){root_variable(freed) ? freed : NULL, USE_WRITE, scope, call->span});
+    }
 }
 
 void footprint_add_call(Footprint *footprint, const Expr *call, const Scope *scope) {
@@ -179,6 +189,8 @@ void footprint_add_stmt(Footprint *footprint, const Stmt *stmt, const Scope *sco
         FOR_EACH (var, stmt->block.vars) {
             add_bounds(footprint, (*var)->type, scope);
             map_put(footprint->arena, &footprint->declared, *var, *var);
+            if ((*var)->owned)
+                map_put(footprint->arena, &footprint->declared, (*var)->owned, *var);
         }
     }
     if (stmt_is_loop(stmt) && stmt->kind != STMT_FOR)

@@ -114,6 +114,8 @@ static bool may_vary(const Region *region, const Expr *expr, bool allows_indices
         return !allows_indices && region_declares(region, expr->var);
     if ((expr->kind == EXPR_VAR || expr->kind == EXPR_DEREF) && region_changes(region, expr))
         return true;
+    if (expr->kind == EXPR_ADDRESS && region_is_one_place(region, expr))
+        return false;
     if (expr->kind == EXPR_COLLECTIVE || (is_call(expr) && call_may_vary(region, expr)))
         return true;
     FOR_EACH_OPERAND (operand, expr)
@@ -128,6 +130,22 @@ bool region_is_invariant(const Region *region, const Expr *expr) {
 
 bool region_is_stable(const Region *region, const Expr *expr) {
     return !may_vary(region, expr, true);
+}
+
+bool region_is_one_place(const Region *region, const Expr *place) {
+    if (place->kind == EXPR_VAR)
+        return !region_declares(region, place->var);
+    for (const Type *type = place->type; place->kind == EXPR_DEREF && type_is_dynamic(type);
+         type = type->array.element)
+        if (!region_is_invariant(region, type->array.low) ||
+            !region_is_invariant(region, type->array.high))
+            return false;
+    FOR_EACH_OPERAND (operand, place)
+        if (operand_is_place(place, operand_at) || (*operand)->kind == EXPR_ADDRESS
+                ? !region_is_one_place(region, *operand)
+                : !region_is_invariant(region, *operand))
+            return false;
+    return true;
 }
 
 // ---- The walk, in the order of the text

@@ -27,6 +27,9 @@ bool region_is_invariant(const Region *region, const Expr *expr);
 // The same, for any one process and iteration: it may also use indices.
 bool region_is_stable(const Region *region, const Expr *expr);
 
+// Whether a designator always names the same memory in the same shape, whatever it holds.
+bool region_is_one_place(const Region *region, const Expr *place);
+
 // The value of a scalar that is assigned in one place, before every use; else NULL.
 const Expr *region_definition(const Region *region, const Var *var);
 // Whether the zero that a scalar starts with is never read.

@@ -167,7 +167,8 @@ static Body after_clearing(Arena *arena, Var *flag, Body body) {
 }
 
 Stmt *without_exits(Arena *arena, Body body, const Label *label, Var *result) {
-    ExitRemover remover = {arena, label, new_scratch(arena, "left", &type_boolean), .result = result};
+    ExitRemover remover = {arena, label, new_scratch(arena, "left", &type_boolean),
+                           .result = result};
     body = remove_exits(&remover, body);
     if (remover.is_tested)
         return stmt_declare(arena, remover.left, after_clearing(arena, remover.left, body));
@@ -176,10 +177,12 @@ Stmt *without_exits(Arena *arena, Body body, const Label *label, Var *result) {
 }
 
 Stmt *loop_as_repeat(Arena *arena, Stmt *loop) {
-    ExitRemover remover = {arena, loop->loop.label, .left = new_scratch(arena, "left", &type_boolean)};
+    ExitRemover remover = {arena, loop->loop.label,
+                           .left = new_scratch(arena, "left", &type_boolean)};
     Body body = remover.label ? remove_exits(&remover, loop->loop.body) : loop->loop.body;
     *loop = (Stmt){.kind = STMT_REPEAT,
                    .span = loop->span,
-                   .loop = {.condition = expr_var(arena, remover.left), .body = after_clearing(arena, remover.left, body)}};
+                   .loop = {.condition = expr_var(arena, remover.left),
+                            .body = after_clearing(arena, remover.left, body)}};
     return stmt_declare(arena, remover.left, body_of(arena, loop));
 }

@@ -121,7 +121,8 @@ static void start_afresh(Expander *expander, const Private *private, const Expr 
     Arena *arena = expander->arena;
     Var *fresh = var_new(arena, VAR_LOCAL, "fresh", home->type);
     Stmt *copy = stmt_assign(arena, expr_copy(arena, home), expr_var(arena, fresh));
-    PUSH(arena, &private->block->on_entry->block.body, stmt_declare(arena, fresh, body_of(arena, copy)));
+    PUSH(arena, &private->block->on_entry->block.body,
+         stmt_declare(arena, fresh, body_of(arena, copy)));
 }
 
 static void expand(Expander *expander, const Private *private) {

@@ -32,20 +32,12 @@ static bool mark_contended(Stmt *stmt, void *combiner) {
     return false;
 }
 
-static bool is_one_place(const Region *region, const Expr *place) {
-    FOR_EACH_OPERAND (operand, place)
-        if (operand_is_place(place, operand_at) ? !is_one_place(region, *operand)
-                                                : !region_is_invariant(region, *operand))
-            return false;
-    return place->kind != EXPR_VAR || !region_declares(region, place->var);
-}
-
 // Nobody can tell when an amount arrives if all that anybody does to the target is add to it.
 static bool can_wait(const Combiner *combiner, const Stmt *stmt) {
     const Expr *target = stmt->combine.target;
     if (!stmt->combine.atomic || target->type->kind != TYPE_WHOLE || may_fail(target) ||
         type_base(stmt->combine.value->type) == &type_longcard ||
-        !is_one_place(combiner->region, target))
+        !region_is_one_place(combiner->region, target))
         return false;
     FOR_EACH (access, combiner->footprint.accesses)
         if (uses_conflict(USE_ADD, access->use) &&
