@@ -3,8 +3,8 @@
 enum { ROUNDS = 40 };
 
 int main(void) {
-    double *restrict x = allocate_reals(N);
-    double *restrict y = allocate_reals(N);
+    double *restrict x = allocate(sizeof(double[N]));
+    double *restrict y = allocate(sizeof(double[N]));
 #pragma omp parallel for schedule(static)
     for (long i = 0; i < N; i++) {
         x[i] = (double)(i % 100) / 4.0;
@@ -21,5 +21,6 @@ int main(void) {
             dot += x[i] * y[i];
         checksum += dot;
     }
-    report(omp_get_wtime() - start, checksum);
+    report(omp_get_wtime() - start, checksum,
+           (Work){.bytes = 16.0 * N * ROUNDS, .flops = 2.0 * N * ROUNDS});
 }

@@ -1,9 +1,9 @@
 #include "bench.h"
 
 int main(void) {
-    double(*restrict a)[N] = allocate_reals((size_t)N * N);
-    double(*restrict b)[N] = allocate_reals((size_t)N * N);
-    double(*restrict c)[N] = allocate_reals((size_t)N * N);
+    double(*restrict a)[N] = allocate(sizeof(double[N][N]));
+    double(*restrict b)[N] = allocate(sizeof(double[N][N]));
+    double(*restrict c)[N] = allocate(sizeof(double[N][N]));
 #pragma omp parallel for schedule(static)
     for (long i = 0; i < N; i++)
         for (long j = 0; j < N; j++) {
@@ -31,5 +31,5 @@ int main(void) {
     for (long i = 0; i < N; i++)
         for (long j = 0; j < N; j++)
             checksum += c[i][j];
-    report(seconds, checksum);
+    report(seconds, checksum, (Work){.flops = 2.0 * N * N * N});
 }

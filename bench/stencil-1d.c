@@ -9,7 +9,7 @@ static void relax(double *restrict new, const double *restrict old) {
 }
 
 int main(void) {
-    double *lines[2] = {allocate_reals(N), allocate_reals(N)};
+    double *lines[2] = {allocate(sizeof(double[N])), allocate(sizeof(double[N]))};
 #pragma omp parallel for schedule(static)
     for (long i = 0; i < N; i++)
         lines[0][i] = lines[1][i] = (double)(7 * i % 101 + 1);
@@ -23,5 +23,5 @@ int main(void) {
     double checksum = 0;
     for (long i = 0; i < N; i++)
         checksum += lines[STEPS % 2][i];
-    report(seconds, checksum);
+    report(seconds, checksum, (Work){.flops = 4.0 * N * STEPS});
 }

@@ -1,6 +1,6 @@
 #include "bench.h"
 
-enum { STEPS = 24 };
+enum { STEPS = 48 };
 
 static void relax(double (*restrict new)[N], double (*restrict old)[N]) {
 #pragma omp for schedule(static)
@@ -11,7 +11,7 @@ static void relax(double (*restrict new)[N], double (*restrict old)[N]) {
 }
 
 int main(void) {
-    double(*grids[2])[N] = {allocate_reals((size_t)N * N), allocate_reals((size_t)N * N)};
+    double(*grids[2])[N] = {allocate(sizeof(double[N][N])), allocate(sizeof(double[N][N]))};
 #pragma omp parallel for schedule(static)
     for (long i = 0; i < N; i++)
         for (long j = 0; j < N; j++)
@@ -27,5 +27,5 @@ int main(void) {
     for (long i = 0; i < N; i++)
         for (long j = 0; j < N; j++)
             checksum += grids[STEPS % 2][i][j];
-    report(seconds, checksum);
+    report(seconds, checksum, (Work){.bytes = 16.0 * N * N * STEPS, .flops = 4.0 * N * N * STEPS});
 }

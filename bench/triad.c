@@ -3,9 +3,9 @@
 enum { ROUNDS = 20 };
 
 int main(void) {
-    double *restrict a = allocate_reals(N);
-    double *restrict b = allocate_reals(N);
-    double *restrict c = allocate_reals(N);
+    double *restrict a = allocate(sizeof(double[N]));
+    double *restrict b = allocate(sizeof(double[N]));
+    double *restrict c = allocate(sizeof(double[N]));
 #pragma omp parallel for schedule(static)
     for (long i = 0; i < N; i++) {
         a[i] = 1.0;
@@ -25,5 +25,5 @@ int main(void) {
     double checksum = 0;
     for (long i = 0; i < N; i++)
         checksum += a[i];
-    report(seconds, checksum);
+    report(seconds, checksum, (Work){.bytes = 24.0 * N * ROUNDS, .flops = 2.0 * N * ROUNDS});
 }
