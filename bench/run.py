@@ -1,89 +1,96 @@
 """Times Par programs beside hand-written OpenMP, and `parc run` from start to finish.
 
-A kernel is a pair of files in this folder, NAME.par and NAME.c. Each times its own work, and prints
-the seconds and a checksum. A comment such as `(* sizes: N=1000 N=10000 *)` in NAME.par asks for one
-row for each definition, which both sides get with -D.
+To add a kernel, add NAME.par and NAME.c to this folder; sides.py says what they print.
 """
 
 import argparse
+import json
 import os
-import re
 import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import dataclass
 from pathlib import Path
+from statistics import geometric_mean
 
-FOLDER = Path(__file__).resolve().parent
-C_FLAGS = ["-O3", "-march=native", "-ffp-contract=off", "-fno-math-errno", "-fopenmp"]
-START_UP = "start-up"
+import sides
+from sides import FOLDER, NO_ELIM, OPENMP, PAR, UNCHECKED, Settings, Side
 
-
-@dataclass(frozen=True)
-class Settings:
-    parc: Path
-    threads: int
-    runs: int
-    scratch: Path
-
-
-@dataclass(frozen=True, order=True)
-class Measurement:
-    seconds: float
-    checksum: str
-    megabytes: float
+HEADING = f"""
+{"":<28}{"seconds":^16}{"":>7}{"share of peak":^16}{"megabytes":^14}{"seconds":>8}
+{"kernel":<28}{"Par":>8}{"OpenMP":>8}{"speed":>7}{"bytes":>8}{"flops":>8}{"Par":>7}{"OpenMP":>7}\
+{"compile":>8}"""
+LEGEND = """
+Speed is OpenMP's time over Par's. A share counts the bytes and flops of the plain algorithm in Par's
+time, so reuse of the cache can take it past 100%. gfortran runs on one thread."""
 
 
-def measure(executable: Path, threads: int) -> Measurement:
-    environment = os.environ | {"PAR_THREADS": str(threads), "OMP_NUM_THREADS": str(threads)}
-    with subprocess.Popen([executable], env=environment, stdout=subprocess.PIPE, text=True) as child:
-        assert child.stdout
-        output = child.stdout.read()
-        _, status, usage = os.wait4(child.pid, 0)  # the only wait that tells this child's memory
-        child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode != 0:
-        raise subprocess.CalledProcessError(child.returncode, executable.name)
-    seconds, checksum = output.split()
-    return Measurement(float(seconds), checksum, usage.ru_maxrss / 1024)
+def measure_peaks(settings: Settings) -> list[float]:
+    """Bytes and floating-point operations per second."""
+    executable = settings.scratch / "machine"
+    subprocess.run([*sides.C_COMPILER, FOLDER / "machine.c", "-o", executable], check=True)
+    words, _ = sides.execute(executable, settings.threads)
+    return [float(word) for word in words]
 
 
-def sizes_of(kernel: str) -> list[str]:
-    found = re.search(r"\(\* sizes: (.*?) \*\)", (FOLDER / f"{kernel}.par").read_text())
-    return found[1].split() if found else [""]
-
-
-def compare(kernel: str, size: str, settings: Settings) -> bool:
-    """Prints one row, and tells whether all runs of both sides gave one checksum."""
-    par, openmp = settings.scratch / f"{kernel}-par", settings.scratch / f"{kernel}-openmp"
-    define = ["-D", size] if size else []
-    source = FOLDER / kernel
-    compiler = os.environ.get("CC", "cc")
-    subprocess.run([settings.parc, "build", f"{source}.par", *define, "-o", par], check=True)
-    subprocess.run([compiler, *C_FLAGS, *define, f"{source}.c", "-o", openmp, "-lm"], check=True)
-
-    # The sides alternate, so that a slow spell of the machine falls on both.
-    pairs = [
-        (measure(par, settings.threads), measure(openmp, settings.threads))
-        for _ in range(settings.runs)
-    ]
-    ours = min(pair[0] for pair in pairs)
-    theirs = min(pair[1] for pair in pairs)
-    checksums = sorted({run.checksum for pair in pairs for run in pair})
-    verdict = "equal" if len(checksums) == 1 else "DIFFER: " + " ".join(checksums)
-    print(
-        f"{kernel + ' ' + size:<26}{ours.seconds:>9.3f}{theirs.seconds:>10.3f}"
-        f"{theirs.seconds / ours.seconds:>8.2f}x{ours.megabytes:>9.0f}{theirs.megabytes:>11.0f}"
-        f"  {verdict}",
-        flush=True,
+def print_row(label: str, row: dict[str, Side], peaks: list[float]) -> None:
+    ours, theirs = row[PAR].best, row[OPENMP].best
+    shares = "".join(
+        f"{work / ours.seconds / peak:>8.0%}" if work else f"{'-':>8}"
+        for work, peak in zip(theirs.work, peaks)
     )
-    return len(checksums) == 1
+    print(
+        f"{label:<28}{ours.seconds:>8.3f}{theirs.seconds:>8.3f}{theirs.seconds / ours.seconds:>6.2f}x"
+        f"{shares}{ours.megabytes:>7.0f}{theirs.megabytes:>7.0f}{row[PAR].compile_seconds:>8.2f}"
+    )
+    for name, side in row.items():
+        if name not in (PAR, OPENMP):
+            seconds = side.best.seconds
+            print(f"  {name:<26}{seconds:>8.3f}{'':>8}{theirs.seconds / seconds:>6.2f}x")
+
+
+def mean_ratio(rows: list[dict[str, Side]], slower: str, faster: str) -> float:
+    return geometric_mean(
+        row[slower].best.seconds / row[faster].best.seconds
+        for row in rows
+        if slower in row and faster in row
+    )
+
+
+def compare(kernels: list[str], settings: Settings) -> bool:
+    """Prints the table, and tells whether every side was built and gave its kernel's checksum."""
+    peaks = measure_peaks(settings)
+    print(
+        f"{settings.threads} threads, best of {settings.runs}. Measured peaks: "
+        f"{peaks[0] / 1e9:.1f} GB/s, {peaks[1] / 1e9:.1f} Gflop/s without FMA.\n{HEADING}"
+    )
+    rows: list[dict[str, Side]] = []
+    faults: list[str] = []
+    for kernel in kernels:
+        for size in sides.sizes_of(kernel):
+            row, broken = sides.measure(kernel, size, settings)
+            faults += [f"{kernel}: the side {name} could not be built" for name in broken]
+            results = {(name, run.checksum) for name, side in row.items() for run in side.runs}
+            if len({checksum for _, checksum in results}) > 1:
+                faults.append(f"{kernel}: the results differ: {sorted(results)}")
+            if PAR in row and OPENMP in row:
+                print_row(f"{kernel} {size}", row, peaks)
+                rows.append(row)
+
+    if rows:
+        print(f"{'geometric mean':<44}{mean_ratio(rows, OPENMP, PAR):>6.2f}x")
+    if rows and settings.with_options:
+        print(f"{'cost of the checks':<44}{mean_ratio(rows, PAR, UNCHECKED) - 1:>+7.0%}")
+        print(f"{'speed over ' + NO_ELIM:<44}{mean_ratio(rows, NO_ELIM, PAR):>6.2f}x")
+    print(LEGEND)
+    print("\n".join(faults) or "All sides gave equal results.")
+    return not faults
 
 
 def time_run(cache: Path, settings: Settings) -> float:
     start = time.perf_counter()
     subprocess.run(
-        [settings.parc, "run", FOLDER / f"{START_UP}.par", "--threads", str(settings.threads)],
+        [settings.parc, "run", FOLDER / "start-up.par", "--threads", str(settings.threads)],
         env=os.environ | {"XDG_CACHE_HOME": str(cache)},
         stdout=subprocess.DEVNULL,
         check=True,
@@ -95,7 +102,20 @@ def time_start_up(settings: Settings) -> None:
     caches = [settings.scratch / f"cache-{run}" for run in range(settings.runs)]
     new = min(time_run(cache, settings) for cache in caches)
     cached = min(time_run(cache, settings) for cache in caches)
-    print(f"\nparc run, 100 lines: {new * 1000:.0f} ms when new, {cached * 1000:.1f} ms when cached")
+    print(f"parc run, 100 lines: {new * 1000:.0f} ms when new, {cached * 1000:.1f} ms when cached.")
+
+
+def count_barriers(settings: Settings) -> None:
+    before = after = 0
+    for sample in sorted((FOLDER.parent / "samples").glob("*.par")):
+        explained = subprocess.check_output([settings.parc, "explain", sample, "--json"])
+        for forall in json.loads(explained)["foralls"]:
+            before += forall["sync_points"]
+            after += forall["barriers"]
+    print(f"samples/: {before - after} of {before} barriers are removed ({1 - after / before:.0%}).")
+
+
+OTHER_PARTS = {"start-up": time_start_up, "barriers": count_barriers}
 
 
 def positive(text: str) -> int:
@@ -105,31 +125,27 @@ def positive(text: str) -> int:
 
 
 def main() -> int:
-    known = sorted(path.stem for path in FOLDER.glob("*.c")) + [START_UP]
+    known = [*sides.kernels(), *OTHER_PARTS]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="KERNEL", help="from: " + ", ".join(known))
+    parser.add_argument("names", nargs="*", metavar="NAME", help="from: " + ", ".join(known))
     parser.add_argument("--parc", type=Path, default=FOLDER.parent / "build" / "parc")
     parser.add_argument("--threads", type=positive, default=len(os.sched_getaffinity(0)))
-    parser.add_argument("--runs", type=positive, default=7, help="the best of these counts")
-    options = parser.parse_args()
-    names = options.names or known
+    parser.add_argument("--runs", type=positive, default=5, help="the best of these counts")
+    parser.add_argument("--options", action="store_true", help=f"add {UNCHECKED} and {NO_ELIM}")
+    given = parser.parse_args()
+    names = given.names or known
     for name in names:
         if name not in known:
-            parser.error(f"there is no kernel {name}")
+            parser.error(f"there is no benchmark {name}")
 
-    kernels = [name for name in names if name != START_UP]
-    print(f"{options.threads} threads, best of {options.runs}; a speed above 1 means Par is faster")
-    if kernels:
-        print(
-            f"\n{'kernel':<26}{'Par s':>9}{'OpenMP s':>10}{'speed':>9}{'Par MB':>9}{'OpenMP MB':>11}"
-            "  results"
-        )
-    with tempfile.TemporaryDirectory() as scratch:
-        settings = Settings(options.parc.resolve(), options.threads, options.runs, Path(scratch))
-        agreed = [compare(kernel, size, settings) for kernel in kernels for size in sizes_of(kernel)]
-        if START_UP in names:
-            time_start_up(settings)
-    return 0 if all(agreed) else 1
+    with tempfile.TemporaryDirectory() as folder:
+        settings = Settings(given.parc.resolve(), given.threads, given.runs, given.options, Path(folder))
+        kernels = [name for name in names if name not in OTHER_PARTS]
+        sound = not kernels or compare(kernels, settings)
+        for name, part in OTHER_PARTS.items():
+            if name in names:
+                part(settings)
+    return 0 if sound else 1
 
 
 if __name__ == "__main__":

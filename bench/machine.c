@@ -1,0 +1,50 @@
+// Prints the machine's memory bandwidth in bytes per second, and its arithmetic peak in operations
+// per second, on the same threads and with the same flags as the kernels (so without FMA).
+#include "bench.h"
+
+enum { WORDS = 40000000, LANES = 96, REPEATS = 4000000, TRIES = 5 };
+
+// An update in place, which moves no byte that is not counted.
+static double bandwidth(double *words) {
+    double start = omp_get_wtime();
+#pragma omp parallel for simd schedule(static)
+    for (long i = 0; i < WORDS; i++)
+        words[i] += 1.0;
+    return 16.0 * WORDS / (omp_get_wtime() - start);
+}
+
+// Enough independent chains of multiplications and additions to hide their latency.
+static double arithmetic(double *words) {
+    double start = omp_get_wtime();
+#pragma omp parallel
+    {
+        double *own = words + (long)LANES * omp_get_thread_num();
+        double chains[LANES];
+        for (int lane = 0; lane < LANES; lane++)
+            chains[lane] = own[lane];
+        for (long repeat = 0; repeat < REPEATS; repeat++)
+            for (int lane = 0; lane < LANES; lane++)
+                chains[lane] = chains[lane] * 0.75 + 1.0;
+        for (int lane = 0; lane < LANES; lane++)
+            own[lane] = chains[lane];
+    }
+    return 2.0 * LANES * REPEATS * omp_get_max_threads() / (omp_get_wtime() - start);
+}
+
+static double best(double (*rate)(double *), double *words) {
+    double most = 0;
+    for (int try = 0; try < TRIES; try++) {
+        double found = rate(words);
+        most = found > most ? found : most;
+    }
+    return most;
+}
+
+int main(void) {
+    double *words = allocate(sizeof(double[WORDS]));
+#pragma omp parallel for schedule(static)
+    for (long i = 0; i < WORDS; i++)
+        words[i] = 1.0;
+    double bytes = best(bandwidth, words);
+    printf("%.0f %.0f\n", bytes, best(arithmetic, words));
+}
