@@ -74,6 +74,7 @@ static void put_exactly_typed(ParPrinter *p, const Expr *expr) {
 
 static void put_operand(ParPrinter *p, const Expr *operand, const Expr *other, Level level) {
     bool decides_type = operand->kind == EXPR_NUMBER && is_unsigned(operand) &&
+                        operand->number <= INT64_MAX &&
                         (other->kind == EXPR_NUMBER || !is_unsigned(other));
     if (decides_type)
         put_exactly_typed(p, operand);
@@ -230,8 +231,7 @@ static void put_check(ParPrinter *p, const Expr *e) {
 static void put_call(ParPrinter *p, const Expr *e) {
     const Expr *callee = e->call.callee;
     ParamTypes params = callee->type->proc.params;
-    bool has_escapes =
-        callee->kind == EXPR_PROC && callee->proc->foreign && !callee->proc->module->in_library;
+    bool has_escapes = callee->kind == EXPR_PROC && callee->proc->foreign;
     par_put(p, "%e", callee);
     if (!e->type && e->call.args.count == 0)
         return;

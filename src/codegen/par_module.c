@@ -90,8 +90,11 @@ static void name_top_level(ParPrinter *p, const Map *reached, bool of_library) {
         if (map_get(reached, *var) && is_library((*var)->module) == of_library)
             par_name_global(p, *var);
     FOR_EACH (proc, p->program->procs)
-        if (map_get(reached, *proc) && is_library((*proc)->module) == of_library)
-            map_put(p->arena, &p->spellings, *proc, par_claim(p, (*proc)->name));
+        if (map_get(reached, *proc) && is_library((*proc)->module) == of_library) {
+            const char *lead = (*proc)->is_initialiser ? "Initialise" : "";
+            map_put(p->arena, &p->spellings, *proc,
+                    par_claim(p, arena_format(p->arena, "%s%s", lead, (*proc)->name)));
+        }
 }
 
 // ---- Declarations

@@ -52,7 +52,8 @@ typedef struct {
     VEC(ParImport) imports;
     Map imported; // "Module.name" -> its spelling
     VEC(const char *) type_declarations;
-    Map types_by_text;
+    Map types_by_text; // definition -> name
+    Map pointers;      // target type -> name
     VEC(struct PendingPointer *) pending_pointers;
     Map members; // enumeration -> the spellings of its members
 
@@ -126,7 +127,7 @@ Expr *par_as_operand(ParPrinter *p, Expr *expr, const Expr *model);
 // ---- par_literals.c
 
 void par_put_real(ParPrinter *p, double value, const Type *type);
-// C escapes are decoded in the arguments of the user's C functions.
+// C escapes are decoded in the arguments of C functions.
 void par_put_string(ParPrinter *p, const char *bytes, size_t length, bool with_escapes);
 
 // ---- par_exprs.c and par_stmts.c

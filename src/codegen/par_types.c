@@ -191,13 +191,12 @@ static const char *claim_name(ParPrinter *p, const Type *type) {
 }
 
 static const char *declare_pointer(ParPrinter *p, const Type *type) {
-    // Nameless pointers to one type are one; the target's address cannot be taken for a text's.
-    const char *name = type->name ? NULL : map_get(&p->types_by_text, type->pointer.target);
+    // All pointers to one type are one, as an opaque type and its real type have to be.
+    const char *name = map_get(&p->pointers, type->pointer.target);
     if (name)
         return name;
     name = claim_name(p, type);
-    if (!type->name)
-        map_put(p->arena, &p->types_by_text, type->pointer.target, name);
+    map_put(p->arena, &p->pointers, type->pointer.target, name);
     PUSH(p->arena, &p->pending_pointers,
          NEW(p->arena, PendingPointer, type, p->type_declarations.count));
     PUSH(p->arena, &p->type_declarations, name);
