@@ -68,17 +68,18 @@ void lex_bad_number(Lexer *lexer) {
 
 void lex_bad_character(Lexer *lexer) {
     static const struct {
-        const char *text, *description;
+        const char *text, *hint;
     } look_alikes[] = {
-        {"\xC2\xA0", "a no-break space; write a plain blank"},
-        {"\xE2\x80\x98", "a typographic quote; write ' or \""},
-        {"\xE2\x80\x99", "a typographic quote; write ' or \""},
-        {"\xE2\x80\x9C", "a typographic quote; write ' or \""},
-        {"\xE2\x80\x9D", "a typographic quote; write ' or \""},
-        {"\xE2\x80\x93", "a dash; write -"},
-        {"\xE2\x88\x92", "a typographic minus; write -"},
-        {"\xEF\xBB\xBF", "a byte-order mark in the middle of the file"},
-        {"%", "not an operator; write MOD"},
+        {"\xC2\xA0", "this is a no-break space; write a plain blank"},
+        {"\xE2\x80\x98", "this is a typographic quote; write ' or \""},
+        {"\xE2\x80\x99", "this is a typographic quote; write ' or \""},
+        {"\xE2\x80\x9C", "this is a typographic quote; write ' or \""},
+        {"\xE2\x80\x9D", "this is a typographic quote; write ' or \""},
+        {"\xE2\x80\x93", "this is a dash; write -"},
+        {"\xE2\x88\x92", "this is a typographic minus; write -"},
+        {"\xEF\xBB\xBF", "this is a byte-order mark in the middle of the file"},
+        {"%", "the remainder is written MOD"},
+        {"!", "negation is written NOT"},
     };
     const char *text = match_text(lexer);
     unsigned char first = (unsigned char)text[0];
@@ -89,5 +90,5 @@ void lex_bad_character(Lexer *lexer) {
         report_error(lexer->diagnostics, lexer->span, "unexpected character '%s'", text);
     for (size_t k = 0; k < COUNT_OF(look_alikes); k++)
         if (strcmp(text, look_alikes[k].text) == 0)
-            report_hint(lexer->diagnostics, "this is %s", look_alikes[k].description);
+            report_hint(lexer->diagnostics, "%s", look_alikes[k].hint);
 }

@@ -148,7 +148,10 @@ accented [\xC3-\xDF]{follower}
 [0-7]+"B"         { value->TOKEN_WHOLE = lex_whole(yyextra, 8); return TOKEN_WHOLE; }
 {digit}[0-9A-F]*"H" { value->TOKEN_WHOLE = lex_whole(yyextra, 16); return TOKEN_WHOLE; }
 [0-7]+"C"         { value->TOKEN_CHAR = lex_character(yyextra); return TOKEN_CHAR; }
-{digit}+"."{digit}*([Ee][-+]?{digit}+)? { value->TOKEN_REAL = lex_real(yyextra); return TOKEN_REAL; }
+({digit}+"."{digit}*|"."{digit}+)([Ee][-+]?{digit}+)? {
+    value->TOKEN_REAL = lex_real(yyextra);
+    return TOKEN_REAL;
+}
 {digit}+[Ee][-+]{digit}+ |
 {digit}({letter}|{digit})* { lex_bad_number(yyextra); value->TOKEN_WHOLE = 1; return TOKEN_WHOLE; }
 

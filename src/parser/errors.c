@@ -106,8 +106,8 @@ static const char *either(Arena *arena, Expected expected) {
 static const char *describe_expected(Arena *arena, Expected expected) {
     static const struct {
         const char *first_token, *phrase;
-    } phrases[] = {{"a whole number", "an expression"},
-                   {"WHILE", "a statement"},
+    } phrases[] = {{"WHILE", "a statement"},
+                   {"a whole number", "an expression"},
                    {"RECORD", "a type"},
                    {"IMPLEMENTATION", "MODULE"},
                    {"CONST", "a declaration"}};
@@ -118,26 +118,29 @@ static const char *describe_expected(Arena *arena, Expected expected) {
     const char *kept[MOST_NAMED];
     size_t count = 0;
     for (size_t k = 0; k < expected.count && count < MOST_NAMED; k++)
-        if (!is_after_operand || !only_continues(expected.names[k]))
+        if (expected.count <= 2 || !is_after_operand || !only_continues(expected.names[k]))
             kept[count++] = expected.names[k];
     if (is_after_operand && expects(expected, "';'"))
-        return expects(expected, "':='") ? "':=' or ';'" : "';'";
+        return expects(expected, "':='")    ? "':=' or ';'"
+               : expects(expected, "UNTIL") ? "';' or UNTIL"
+               : expects(expected, "END")   ? "';' or END"
+                                            : "';'";
     return count ? either(arena, (Expected){kept, count}) : "something else";
 }
 
 // ---- Likely causes
 
-static bool hint_at_case(Parser *parser) {
-    Token suspects[] = {parser->statement_start, parser->previous, parser->current};
-    for (size_t k = 0; k < COUNT_OF(suspects); k++) {
-        const char *keyword = miscased_keyword(suspects[k]);
-        if (keyword) {
-            report_hint(parser->diagnostics, "keywords are in upper case: write %s for '%s'",
-                        keyword, span_text(parser->arena, suspects[k].span));
-            return true;
-        }
-    }
-    return false;
+// A name such as `to` or `end` is fine, so it is taken for a keyword only where that fits better.
+static Token miscased_culprit(const Parser *parser, Expected expected) {
+    Token first = parser->statement_start;
+    const char *after_first = parser->source->text + first.span.end;
+    const char *keyword = miscased_keyword(parser->current);
+    if (miscased_keyword(first) && first.span.start < parser->current.span.start &&
+        !strchr(":[.^,", after_first[strspn(after_first, " \t")]))
+        return first;
+    if (keyword && expects(expected, keyword))
+        return parser->current;
+    return parser->current.kind == TOKEN_NAME ? parser->previous : (Token){0};
 }
 
 static bool is_structural(int kind) {
@@ -160,21 +163,66 @@ static void hint_at_structure(Parser *parser) {
                                          "name; or there is one END too many");
 }
 
-static void hint_at_token(Parser *parser, Expected expected) {
-    int kind = parser->current.kind;
-    if (kind >= TOKEN_AND && kind <= TOKEN_WITH && expects(expected, "a name") &&
-        !expects(expected, "a whole number"))
-        report_hint(parser->diagnostics, "%s is a reserved word, and cannot be a name",
-                    span_text(parser->arena, parser->current.span));
-    else if (kind == TOKEN_BECOMES && expects(expected, "'='"))
-        report_hint(parser->diagnostics, "a comparison is written with '='");
-    else if ((kind == '<' || kind == '>' || kind == '=' || kind == '#' ||
-              kind == TOKEN_LESS_EQUAL || kind == TOKEN_GREATER_EQUAL) &&
-             expects(expected, "AND"))
-        report_hint(parser->diagnostics, "AND and OR bind tighter than comparisons: "
-                                         "write (a < b) AND (b < c)");
-    else if (kind == '/' || (kind == '*' && parser->previous.kind == '/'))
-        report_hint(parser->diagnostics, "a comment is written (* like this *)");
+enum { ANY = -1 };
+
+static const char COMPARISONS[] =
+    "AND and OR bind tighter than comparisons: write (a < b) AND (b < c)";
+static const char RANGES[] = "a range is written [low..high]";
+static const char SHORTHANDS[] = "write INC(x), DEC(x, n) or x := x + y";
+static const char RESERVED[] = "this is a reserved word, and cannot be a name";
+
+// A slip is known by the token before it, the token found, and one that was expected.
+static const struct {
+    int previous, found;
+    const char *expected, *fix;
+} slips[] = {
+    {ANY, '<', "AND", COMPARISONS},
+    {ANY, '>', "AND", COMPARISONS},
+    {ANY, '=', "AND", COMPARISONS},
+    {ANY, '#', "AND", COMPARISONS},
+    {ANY, TOKEN_LESS_EQUAL, "AND", COMPARISONS},
+    {ANY, TOKEN_GREATER_EQUAL, "AND", COMPARISONS},
+    {ANY, TOKEN_BECOMES, "THEN", "a comparison is written with '='"},
+    {ANY, TOKEN_BECOMES, "DO", "a comparison is written with '='"},
+    {ANY, '/', "WHILE", "a comment is written (* like this *)"},
+    {'/', '/', "NOT", "a comment is written (* like this *)"},
+    {'*', '*', "NOT", "there is no power operator"},
+    {ANY, '+', "':='", SHORTHANDS},
+    {ANY, '-', "':='", SHORTHANDS},
+    {':', TOKEN_WHOLE, "'['", RANGES},
+    {TOKEN_ARRAY, TOKEN_WHOLE, "'['", RANGES},
+    {ANY, ']', "'..'", RANGES},
+    {TOKEN_NAME, TOKEN_IN, "':'", "write FORALL i : [low..high] IN SYNC, or IN PARALLEL"},
+    {TOKEN_NAME, TOKEN_DO, "WHILE", "no DO follows SYNC or PARALLEL"},
+    {TOKEN_DO, TOKEN_BEGIN, "WHILE", "a statement list needs no BEGIN"},
+    {TOKEN_THEN, TOKEN_BEGIN, "WHILE", "a statement list needs no BEGIN"},
+    {';', TOKEN_WHOLE, "'|'", "the arms of a CASE are separated by '|'"},
+    {';', TOKEN_STRING, "'|'", "the arms of a CASE are separated by '|'"},
+    {TOKEN_NAME, ',', "')'", "parameters of different types are separated by ';'"},
+    {TOKEN_NAME, ':', "'('", "a function without parameters is written PROCEDURE F(): T"},
+    {TOKEN_NAME, TOKEN_BECOMES, "':'", "the statements start with BEGIN"},
+    {TOKEN_ARRAY, '[', "OF", "a parameter is an open array, ARRAY OF T, or has a named type"},
+    {TOKEN_ARRAY, TOKEN_OF, "'['", "only a parameter can be an open array"},
+    {';', TOKEN_FROM, "CONST", "imports come before all declarations"},
+    {';', TOKEN_IMPORT, "CONST", "imports come before all declarations"},
+    {';', TOKEN_VAR, "WHILE", "declarations come before BEGIN"},
+};
+
+static bool precedes_new_name(int kind) {
+    return kind == TOKEN_CONST || kind == TOKEN_TYPE || kind == TOKEN_VAR || kind == ',' ||
+           kind == TOKEN_PROCEDURE;
+}
+
+static const char *likely_fix(const Parser *parser, Expected expected) {
+    int previous = parser->previous.kind;
+    int found = parser->current.kind;
+    for (size_t k = 0; k < COUNT_OF(slips); k++)
+        if ((slips[k].previous == ANY || slips[k].previous == previous) &&
+            slips[k].found == found && expects(expected, slips[k].expected))
+            return slips[k].fix;
+    bool is_keyword = found >= TOKEN_AND && found <= TOKEN_WITH;
+    return is_keyword && precedes_new_name(previous) && expects(expected, "a name") ? RESERVED
+                                                                                    : NULL;
 }
 
 void report_unexpected(Parser *parser, const char *const *names, size_t count) {
@@ -196,10 +244,15 @@ void report_unexpected(Parser *parser, const char *const *names, size_t count) {
             : arena_format(parser->arena, "'%.40s'", span_text(parser->arena, found.span));
     report_error(parser->diagnostics, found.span, "expected %s, but found %s",
                  describe_expected(parser->arena, expected), text);
-    if (hint_at_case(parser))
+    Token culprit = miscased_culprit(parser, expected);
+    const char *fix = likely_fix(parser, expected);
+    if (miscased_keyword(culprit)) {
+        report_hint(parser->diagnostics, "keywords are in upper case: write %s for '%s'",
+                    miscased_keyword(culprit), span_text(parser->arena, culprit.span));
         parser->gave_up = true;
-    else if (breaks_structure)
+    } else if (fix) {
+        report_hint(parser->diagnostics, "%s", fix);
+    } else if (breaks_structure) {
         hint_at_structure(parser);
-    else
-        hint_at_token(parser, expected);
+    }
 }

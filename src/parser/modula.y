@@ -11,6 +11,8 @@
 %define api.token.prefix {TOKEN_}
 %define parse.error custom
 %define parse.lac full
+/* Otherwise recovery would reduce a statement list, and then drop it whole. */
+%define lr.default-reduction accepting
 %parse-param {Parser *parser}
 
 %code requires {
@@ -202,8 +204,8 @@ data_section
     ;
 
 constants
-    : %empty                 { EMPTY($$); }
-    | constants constant ';' { EXTEND($$, $1, $2); }
+    : %empty                   { EMPTY($$); }
+    | constants constant ';'   { EXTEND($$, $1, $2); }
     | constants NAME error ';' { EXTEND($$, $1, DECL(AST_CONST, $2, .value = INVALID(@3))); }
     ;
 
@@ -214,7 +216,7 @@ constant
 types
     : %empty                     { EMPTY($$); }
     | types type_declaration ';' { EXTEND($$, $1, $2); }
-    | types NAME error ';'       { $$ = $1; (void)$2; parser->lost_declarations = true; }
+    | types error ';'            { $$ = $1; parser->lost_declarations = true; yyerrok; }
     ;
 
 type_declaration
@@ -223,9 +225,9 @@ type_declaration
     ;
 
 variables
-    : %empty                    { EMPTY($$); }
-    | variables variable ';'    { EXTEND($$, $1, $2); }
-    | variables names error ';' { $$ = $1; (void)$2; parser->lost_declarations = true; }
+    : %empty                 { EMPTY($$); }
+    | variables variable ';' { EXTEND($$, $1, $2); }
+    | variables error ';'    { $$ = $1; parser->lost_declarations = true; yyerrok; }
     ;
 
 variable
@@ -383,14 +385,15 @@ formal
 /* ---- Statements */
 
 statements
-    : statement                { EMPTY($$); if ($1) ADD($$, $1); }
-    | statements ';' statement { $$ = $1; if ($3) ADD($$, $3); }
+    : statement                { EMPTY($$); if ($1) ADD($$, $1); yyerrok; }
+    | statements ';' statement { $$ = $1; if ($3) ADD($$, $3); yyerrok; }
     ;
 
 statement
     : %empty                        { $$ = NULL; }
     | error                         { $$ = NULL; }
     | designator becomes expression { $$ = STMT(@$, AST_ASSIGN, .assign = {$1, $3}); }
+    | call BECOMES expression       { $$ = STMT(@$, AST_ASSIGN, .assign = {$1, $3}); }
     | call                          { $$ = STMT(@$, AST_CALL_STMT, .call = $1); }
     | designator
         { $$ = STMT(@$, AST_CALL_STMT, .call = EXPR(@1, AST_CALL, .call.callee = $1)); }
@@ -430,8 +433,8 @@ else_part
     ;
 
 arms
-    : %empty                             { EMPTY($$); }
-    | labels ':' statements              { START($$, (AstArm){$1, $3}); }
+    : %empty                         { EMPTY($$); }
+    | labels ':' statements          { START($$, (AstArm){$1, $3}); }
     | arms '|'                       { $$ = $1; }
     | arms '|' labels ':' statements { EXTEND($$, $1, (AstArm){$3, $5}); }
     ;

@@ -4,10 +4,8 @@
 #include "sema/conversions.h"
 #include "sema/designators.h"
 #include "sema/expressions.h"
-
-#include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
+#include "sema/foreign.h"
+#include "sema/helpers.h"
 
 // ---- Arguments
 
@@ -18,28 +16,30 @@ static bool fits_open_array(Checker *c, const Type *formal, const Type *actual) 
            fits_open_array(c, formal->array.element, actual->array.element);
 }
 
-// ARRAY OF BYTE takes anything, and ARRAY OF WORD whatever is made of whole words.
-static Expr *as_raw_array(Checker *c, Expr *arg, const Type *unit) {
+// ARRAY OF BYTE takes anything. So does ARRAY OF WORD, but a part of a word needs a padded copy.
+static Expr *as_raw_array(Checker *c, Expr *arg, const Type *unit, bool may_copy) {
     if (arg->kind == EXPR_NUMBER && arg->type == &type_longint && always_fits(arg, &type_integer))
         arg->type = &type_integer;
     const Type *fixed = arg->type;
     while (type_is_dynamic(fixed))
         fixed = fixed->array.element;
-    if (fixed->size % unit->size != 0 || holds_semaphore(c, fixed))
+    bool needs_padding = fixed->size % unit->size != 0;
+    if (holds_semaphore(c, fixed) || (needs_padding && (!may_copy || fixed != arg->type)))
         return NULL;
-    Expr *count = expr_whole(c->arena, fixed->size / unit->size);
+    Expr *count = expr_whole(c->arena, (fixed->size + unit->size - 1) / unit->size);
     for (const Type *type = arg->type; type != fixed; type = type->array.element)
         count = expr_times(c->arena, expr_length(c->arena, type), count);
     Expr *high = expr_minus(c->arena, count, expr_whole(c->arena, 1));
-    return view_as(c, arg, type_array(c->arena, expr_whole(c->arena, 0), high, unit));
+    const Type *units = type_array(c->arena, expr_whole(c->arena, 0), high, unit);
+    return needs_padding ? bytes_of_value(c, arg, units) : view_as(c, arg, units);
 }
 
-static Expr *as_open_array(Checker *c, Expr *arg, const Type *formal) {
-    const Type *element = formal->array.element;
+static Expr *as_open_array(Checker *c, Expr *arg, ParamType param) {
+    const Type *element = param.type->array.element;
     Expr *array = element == &type_char ? as_string(c, arg) : arg;
-    if (fits_open_array(c, formal, array->type))
+    if (fits_open_array(c, param.type, array->type))
         return array;
-    return element->kind == TYPE_RAW ? as_raw_array(c, arg, element) : NULL;
+    return element->kind == TYPE_RAW ? as_raw_array(c, arg, element, !param.by_reference) : NULL;
 }
 
 static Expr *as_reference(Checker *c, Expr *arg, const Type *formal) {
@@ -55,40 +55,9 @@ static Expr *as_reference(Checker *c, Expr *arg, const Type *formal) {
 
 static Expr *pass(Checker *c, Expr *arg, ParamType param) {
     if (param.type->kind == TYPE_ARRAY && param.type->array.is_open)
-        return as_open_array(c, arg, param.type);
+        return as_open_array(c, arg, param);
     return param.by_reference ? as_reference(c, arg, param.type)
                               : try_coerce(c, arg, param.type, NULL);
-}
-
-// As in GNU Modula-2, a string constant for a C function may use C's escapes.
-static Expr *with_escapes_decoded(Checker *c, Expr *string) {
-    static const char letters[] = "abfnrtv", codes[] = "\a\b\f\n\r\t\v";
-    const char *at = string->string.bytes;
-    const char *end = at + string->string.length;
-    char *bytes = arena_allocate(c->arena, string->string.length + 1);
-    size_t length = 0;
-    while (at < end) {
-        int code = (unsigned char)*at++;
-        if (code == '\\' && at < end && *at) {
-            int base = *at == 'x' && isxdigit((unsigned char)at[1]) ? 16
-                       : *at >= '0' && *at <= '7'                   ? 8
-                                                                    : 0;
-            if (base) {
-                char digits[4] = {0};
-                char *past;
-                at += base == 16;
-                strncpy(digits, at, base == 16 ? 2 : 3);
-                code = (int)strtol(digits, &past, base);
-                at += past - digits;
-            } else {
-                const char *letter = strchr(letters, *at);
-                code = letter ? codes[letter - letters] : *at;
-                at++;
-            }
-        }
-        bytes[length++] = (char)code;
-    }
-    return placed(as_string(c, text_constant(c, (Text){bytes, length})), string->span);
 }
 
 // ---- Procedures
@@ -111,9 +80,6 @@ static bool has_right_count(Checker *c, const Expr *callee, size_t count, Span s
 }
 
 static Expr *check_argument(Checker *c, const Expr *callee, Expr *arg, size_t k) {
-    const Proc *proc = callee->kind == EXPR_PROC ? callee->proc : NULL;
-    if (proc && proc->foreign && !proc->module->in_library && arg->kind == EXPR_STRING)
-        arg = with_escapes_decoded(c, arg);
     ParamTypes params = callee->type->proc.params;
     if (k >= params.count) {
         TypeKind kind = arg->type->kind;
@@ -165,6 +131,8 @@ Expr *apply_call(Checker *c, Expr *callee, Exprs args, Span span) {
     if (!has_right_count(c, callee, args.count, span))
         return NULL;
     callee = best_callee(c, callee, args);
+    if (callee->kind == EXPR_PROC && callee->proc->foreign)
+        prepare_c_strings(c, callee->proc, args);
     bool is_good = true;
     for (size_t k = 0; k < args.count; k++) {
         args.items[k] = args.items[k] ? check_argument(c, callee, args.items[k], k) : NULL;

@@ -1,8 +1,9 @@
 // Type transfers. Arithmetic gives 64 bits whatever its operands are, so an ordinal may be cast to
 // a type of another size: it is extended, or loses its high bits.
 #include "ir/walk.h"
+#include "sema/constants.h"
 #include "sema/conversions.h"
-#include "sema/procedures.h"
+#include "sema/helpers.h"
 
 void note_address_use(Checker *c) {
     c->program->uses_addresses |= !c->at.scope->unit->module->in_library;
@@ -12,14 +13,10 @@ Expr *view_as(Checker *c, Expr *value, const Type *type) {
     note_address_use(c);
     if (expr_is_designator(value) || value->kind == EXPR_STRING)
         return expr_deref(c->arena, expr_address(c->arena, value), type);
-    // Only a variable has an address, so the value goes through a parameter.
-    Proc *helper = helper_function(c, "BytesOf", value->type, type);
-    Expr *bytes = view_as(c, expr_var(c->arena, helper->params.items[0]), type);
-    helper->body = body_of(c->arena, NEW(c->arena, Stmt, .kind = STMT_RETURN, .value = bytes));
-    Exprs args = {0};
-    PUSH(c->arena, &args, value);
-    return placed(expr_call(c->arena, expr_proc(c->arena, helper), args), value->span);
+    return bytes_of_value(c, value, type);
 }
+
+static Expr *wrapped(Checker *c, Expr *value, const Type *type);
 
 // The ordinal type that has all bit patterns of a size, or NULL.
 static const Type *unsigned_of_size(size_t size) {
@@ -29,6 +26,10 @@ static const Type *unsigned_of_size(size_t size) {
 static Expr *same_bits(Checker *c, Expr *value, const Type *type) {
     if (type_base(value->type) == type)
         return value;
+    if (value->kind == EXPR_NUMBER && type->kind == TYPE_SET)
+        return set_from_bits(c, type, (uint64_t)value->number);
+    if (value->kind == EXPR_SET && is_constant(c, value) && type_is_ordinal(type))
+        return wrapped(c, placed(expr_whole(c->arena, bits_of_set(value)), value->span), type);
     return NEW(c->arena, Expr, .kind = EXPR_CAST, .type = type, .span = value->span,
                .operand = value);
 }

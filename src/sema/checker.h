@@ -16,6 +16,7 @@ typedef struct Scope Scope;
 typedef struct Unit Unit;
 typedef struct Routine Routine;
 typedef struct Enclosure Enclosure;
+typedef struct Frame Frame;
 
 // A module with a file of its own, or the program module.
 struct Unit {
@@ -35,6 +36,8 @@ struct Routine {
     const AstDecl *heading;    // its first declaration; NULL for the body of a unit
     const AstDecl *definition; // the one with the statements
     const Type *signature;     // as the latter has it
+    const Frame *frame;        // of its own declarations
+    VEC(Proc *) adapters;      // that pass it off as of another procedure type
     Symbol *sibling;           // takes the calls whose whole arguments only it can hold
     bool has_forall;           // in its text, nested procedures included
     Body control_stores;       // by which FORs of nested procedures set its variables
@@ -50,12 +53,12 @@ struct Enclosure {
 };
 
 // The variables that come to life together.
-typedef struct {
+struct Frame {
     Routine *routine; // NULL for the globals
     Enclosure *forall;
     Vars fixed, dynamic;
     Body setup; // computes the bounds of the dynamic ones
-} Frame;
+};
 
 // Where in the program the checker is. It is saved and restored as a whole.
 typedef struct {
@@ -86,13 +89,13 @@ typedef struct {
     VEC(const AstModule *) library_definitions; // read only to find a hint
     Frame globals;
 
-    Map type_of_text;      // AstType -> a pointer to the Type or to NULL; checked once only
-    Map field_tables;      // record -> Map from names to Fields
-    Map variant_parts;     // first variant of a RecordMember -> VariantPart
-    Map awaited_targets;   // pointer type -> AwaitedTarget
-    VEC(Type *) pointers;  // those whose targets may still be awaited
-    Map opaque_types;      // Type -> Opaque
-    Map semaphore_holders; // the types that hold a SEMAPHORE
+    Map type_of_text;     // AstType -> a pointer to the Type or to NULL; checked once only
+    Map field_tables;     // record -> Map from names to Fields
+    Map variant_parts;    // first variant of a RecordMember -> VariantPart
+    Map awaited_targets;  // pointer type -> AwaitedTarget
+    VEC(Type *) pointers; // those whose targets may still be awaited
+    Map opaque_types;     // Type -> Opaque
+    Map contents;         // array or record -> Contents
 
     Map routines;        // a procedure's Proc, Symbol or AstDecl -> Routine
     Map frames;          // local Var -> Frame

@@ -83,12 +83,6 @@ bool same_type(Checker *c, const Type *a, const Type *b) {
     return false;
 }
 
-bool holds_semaphore(const Checker *c, const Type *type) {
-    while (type->kind == TYPE_ARRAY && type->array.is_open)
-        type = type->array.element;
-    return type->kind == TYPE_SEMAPHORE || map_get(&c->semaphore_holders, type);
-}
-
 // ---- Descriptions
 
 const char *describe_ordinal(Checker *c, const Type *type, Wide value) {

@@ -237,6 +237,22 @@ Expr *fold_set(Checker *c, Expr *set) {
     return set_of(c, set, &members);
 }
 
+Expr *set_from_bits(Checker *c, const Type *type, uint64_t bits) {
+    Members members;
+    for (size_t k = 0; k < capacity_of(type); k++)
+        members.has[k] = bits >> k & 1;
+    return set_of(c, &(Expr){.type = type}, &members);
+}
+
+uint64_t bits_of_set(const Expr *constant) {
+    Members members;
+    list_members(constant, &members);
+    uint64_t bits = 0;
+    for (size_t k = 0; k < capacity_of(constant->type); k++)
+        bits |= (uint64_t)members.has[k] << k;
+    return bits;
+}
+
 static Expr *fold_sets(Checker *c, Expr *expr) {
     BinaryOp op = expr->binary.op;
     Members left;

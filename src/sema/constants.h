@@ -26,3 +26,6 @@ Expr *fold_unary(Checker *c, Expr *expr);
 Expr *fold_binary(Checker *c, Expr *expr);
 // Sorts and merges the items of a set constant.
 Expr *fold_set(Checker *c, Expr *set);
+// These two take sets of at most 64 elements.
+Expr *set_from_bits(Checker *c, const Type *type, uint64_t bits);
+uint64_t bits_of_set(const Expr *constant);

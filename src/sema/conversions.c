@@ -1,6 +1,7 @@
 #include "sema/conversions.h"
 
 #include "sema/constants.h"
+#include "sema/helpers.h"
 
 #include <math.h>
 
@@ -141,9 +142,10 @@ Expr *try_coerce(Checker *c, Expr *value, const Type *type, const char *subject)
         break;
     case TYPE_ARRAY: return to_array(c, value, type);
     case TYPE_POINTER: return to_pointer(c, value, type);
+    case TYPE_PROC:
+        return same_type(c, type, value->type) ? value : adapted_procedure(c, value, type);
     case TYPE_SET:
     case TYPE_RECORD:
-    case TYPE_PROC:
     case TYPE_SEMAPHORE:
     case TYPE_RAW: break;
     }

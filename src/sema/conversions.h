@@ -32,7 +32,7 @@ const char *describe_value(Checker *c, const Expr *value);
 
 // The value's bits as another type.
 Expr *cast(Checker *c, Expr *value, const Type *type);
-// The bytes of a variable, or of a copy of any other value, as a type that is no larger.
+// The bytes of a variable, or of a copy of any other value, as a type of that size.
 Expr *view_as(Checker *c, Expr *value, const Type *type);
 // Notes that from here on a pointer may lead anywhere.
 void note_address_use(Checker *c);

@@ -1,6 +1,7 @@
 #include "sema/declarations.h"
 
 #include "sema/constants.h"
+#include "sema/loops.h"
 #include "sema/modules.h"
 #include "sema/overrides.h"
 #include "sema/procedures.h"
@@ -97,8 +98,7 @@ static const Module *exporter(const Symbol *symbol) {
 static Expr *stored_constant(Checker *c, const Symbol *symbol, Expr *value) {
     Var *var = var_new(c->arena, VAR_GLOBAL, symbol->name.text, value->type);
     var->span = symbol->name.span;
-    var->module = symbol->scope->unit->module;
-    var->exported_by = exporter(symbol);
+    var->module = c->units.items[0]->module; // which sets it
     PUSH(c->arena, &c->globals.fixed, var);
     map_put(c->arena, &c->constant_values, var, value);
     Expr *target = placed(expr_var(c->arena, var), var->span);
@@ -210,8 +210,10 @@ static void check_local_module_body(Checker *c, const AstModule *module, Body *o
     Stmt *block = stmt_block(c->arena, (Vars){0}, (Body){0});
     block->block.label = c->at.local_module = NEW(c->arena, Label, module->name.text);
     check_statements(c, module->block.body, &block->block.body);
-    if (block->block.body.count > 0)
+    if (is_exited(block, block->block.label))
         append(c, out, block, module->name.span);
+    else
+        body_append(c->arena, out, block->block.body);
     c->at = around;
 }
 

@@ -98,9 +98,12 @@ static bool defines(const AstModule *module, const char *name) {
     return false;
 }
 
-static bool is_imported(const Checker *c, const char *module) {
-    FOR_EACH (unit, c->at.scope->unit->imports)
-        if ((*unit)->module->name == module)
+// Several modules of the library may have a name; the classic ones are offered first.
+static bool is_classic(const char *module) {
+    static const char *const modules[] = {"InOut",   "RealInOut", "MathLib0",
+                                          "Storage", "Strings",   "Bits"};
+    for (size_t k = 0; k < COUNT_OF(modules); k++)
+        if (strcmp(module, modules[k]) == 0)
             return true;
     return false;
 }
@@ -114,10 +117,12 @@ static const char *module_defining(Checker *c, const char *name) {
         if ((*unit)->definition && defines((*unit)->definition, name))
             return (*unit)->module->name;
     read_library(c);
+    const char *found = NULL;
     FOR_EACH (module, c->library_definitions)
-        if (defines(*module, name))
-            return (*module)->name.text;
-    return NULL;
+        if (defines(*module, name) &&
+            (!found || (is_classic((*module)->name.text) && !is_classic(found))))
+            found = (*module)->name.text;
+    return found;
 }
 
 static bool is_module(Checker *c, const char *name) {
@@ -125,7 +130,10 @@ static bool is_module(Checker *c, const char *name) {
     FOR_EACH (module, c->library_definitions)
         if ((*module)->name.text == name)
             return true;
-    return is_imported(c, name) || map_get(&c->built_in_modules, name);
+    FOR_EACH (unit, c->at.scope->unit->imports)
+        if ((*unit)->module->name == name)
+            return true;
+    return map_get(&c->built_in_modules, name);
 }
 
 static bool is_beyond_wall(Checker *c, const char *name) {

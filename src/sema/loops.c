@@ -1,5 +1,6 @@
 #include "sema/loops.h"
 
+#include "ir/walk.h"
 #include "sema/constants.h"
 #include "sema/conversions.h"
 #include "sema/designators.h"
@@ -34,6 +35,14 @@ void check_exit(Checker *c, const AstStmt *ast, Body *out) {
     } else {
         append(c, out, NEW(c->arena, Stmt, .kind = STMT_EXIT, .exit = c->at.loop), ast->span);
     }
+}
+
+static bool is_exit_from(Stmt *stmt, void *label) {
+    return stmt->kind == STMT_EXIT && stmt->exit == label;
+}
+
+bool is_exited(Stmt *stmt, Label *label) {
+    return search_stmt(&(Search){.stmt = is_exit_from, .context = label}, stmt);
 }
 
 // ---- FOR
@@ -71,7 +80,7 @@ static Expr *check_limit(Checker *c, const AstExpr *ast, const Symbol *control) 
 
 static Wide check_step(Checker *c, const AstExpr *ast) {
     const Expr *step =
-        ast ? require_whole(c, check_constant(c, ast, "the step of a FOR"), "the step of a FOR")
+        ast ? require_ordinal(c, check_constant(c, ast, "the step of a FOR"), "the step of a FOR")
             : NULL;
     if (step && step->number == 0)
         report_error(c->diagnostics, ast->span, "the step of a FOR cannot be 0");

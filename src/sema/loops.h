@@ -11,5 +11,7 @@ void check_loop(Checker *c, const AstStmt *ast, Body *out);
 void check_for(Checker *c, const AstStmt *ast, Body *out);
 void check_exit(Checker *c, const AstStmt *ast, Body *out);
 
+// Whether an EXIT in the statement names the label.
+bool is_exited(Stmt *stmt, Label *label);
 // Changes a statement into one that processes skip.
 void restrict_to_serial_code(Checker *c, Stmt *stmt);

@@ -30,6 +30,15 @@ Expr *apply_unary(Checker *c, UnaryOp op, Expr *operand, Span span) {
     return fold_unary(c, expr);
 }
 
+static Expr *full_set(Checker *c, const Type *type) {
+    const Type *element = type->set.element;
+    Expr *set = NEW(c->arena, Expr, .kind = EXPR_SET, .type = type);
+    PUSH(c->arena, &set->set,
+         (SetItem){expr_number(c->arena, element, element->ordinal.low),
+                   expr_number(c->arena, element, element->ordinal.high)});
+    return set;
+}
+
 Expr *check_unary(Checker *c, const AstExpr *ast) {
     Expr *operand = check_expr(c, ast->unary.operand);
     if (!operand)
@@ -42,6 +51,8 @@ Expr *check_unary(Checker *c, const AstExpr *ast) {
                      describe_value(c, operand));
         return HINT(c, "NOT binds tighter than a comparison: write NOT (a = b)");
     }
+    if (kind == TYPE_SET && ast->unary.op == AST_MINUS)
+        return apply_binary(c, OP_SUBTRACT, full_set(c, operand->type), operand, ast->span);
     if (kind != TYPE_WHOLE && kind != TYPE_REAL)
         return ERROR(c, ast->span, "a sign needs a number, but this is %s",
                      describe_value(c, operand));
@@ -109,6 +120,8 @@ static bool has_operator(const Expr *operand, BinaryOp op) {
 static int pliancy(const Checker *c, const Expr *operand) {
     if (operand->kind == EXPR_NIL || operand->kind == EXPR_STRING)
         return 4;
+    if (operand->kind == EXPR_PROC)
+        return 1;
     if (operand->kind == EXPR_NUMBER)
         return operand->type->kind == TYPE_WHOLE ? 3 : 0;
     if (operand->kind == EXPR_REAL)

@@ -1,6 +1,5 @@
 #include "sema/procedures.h"
 
-#include "ir/walk.h"
 #include "sema/declarations.h"
 #include "sema/loops.h"
 #include "sema/modules.h"
@@ -55,7 +54,7 @@ static const Type *with_bounds(Checker *c, const Type *type, const char *name) {
     return own;
 }
 
-static Var *add_parameter(Checker *c, Proc *proc, ParamType param, Name name) {
+Var *add_parameter(Checker *c, Proc *proc, ParamType param, Name name) {
     Var *var = var_new(c->arena, param.by_reference ? VAR_REFERENCE : VAR_VALUE, name.text,
                        with_bounds(c, param.type, name.text));
     var->span = name.span;
@@ -117,17 +116,13 @@ bool resolve_procedure(Checker *c, Symbol *symbol) {
 
 // ---- Bodies
 
-static bool is_exit_from(Stmt *stmt, void *label) {
-    return stmt->kind == STMT_EXIT && stmt->exit == label;
-}
-
 // False only if control cannot get past the statements.
 static bool can_complete(Body body) {
     if (body.count == 0)
         return true;
     Stmt *last = LAST(body);
     if (last->kind == STMT_LOOP)
-        return search_stmt(&(Search){.stmt = is_exit_from, .context = last->loop.label}, last);
+        return is_exited(last, last->loop.label);
     if (last->kind == STMT_BLOCK)
         return last->block.label || can_complete(last->block.body);
     if (last->kind == STMT_IF)
@@ -176,14 +171,14 @@ void check_procedure_body(Checker *c, const AstDecl *decl) {
     routine->signature = own_signature(c, routine);
     proc->span = name.span;
     c->at = (Context){.scope = around.scope, .routine = routine};
-    Frame *frame = open_frame(c);
+    routine->frame = open_frame(c);
     declare_parameters(c, proc, ast->signature, routine->signature);
     check_declarations(c, ast->block->decls);
     Body body = {0};
     check_nested_bodies(c, ast->block->decls, &body);
     check_statements(c, ast->block->body, &body);
     bool needs_trap = ast->signature->result && can_complete(body);
-    proc->body = close_frame(c, frame, body, name.span);
+    proc->body = close_frame(c, routine->frame, body, name.span);
     if (needs_trap) {
         const char *message =
             arena_format(c->arena, "the function %s ends without RETURN", name.text);
@@ -198,15 +193,4 @@ void check_procedure_body(Checker *c, const AstDecl *decl) {
         around.routine->has_forall = true;
     }
     c->at = around;
-}
-
-Proc *helper_function(Checker *c, const char *name, const Type *param, const Type *result) {
-    Type *type =
-        NEW(c->arena, Type, .kind = TYPE_PROC, .size = 8, .align = 8, .proc.result = result);
-    PUSH(c->arena, &type->proc.params, (ParamType){.type = param});
-    Proc *proc =
-        NEW(c->arena, Proc, .name = name, .type = type, .module = c->units.items[0]->module);
-    add_parameter(c, proc, type->proc.params.items[0], (Name){.text = "value"});
-    PUSH(c->arena, &c->program->procs, proc);
-    return proc;
 }

@@ -122,7 +122,7 @@ static bool add_counter(Counters *counters, const Var *var, const Expr *low, con
     bool is_known = low->kind == EXPR_NUMBER && high->kind == EXPR_NUMBER;
     if (counters->count == MOST_COUNTERS || (is_known ? low->number > high->number : !may_guess))
         return false;
-    Wide first = low->kind == EXPR_NUMBER ? low->number : STAND_IN_BOUND;
+    Wide first = low->kind == EXPR_NUMBER ? low->number : STAND_IN_BOUND << counters->count;
     counters->items[counters->count++] =
         (Counter){var, {first, is_known ? high->number : first + 1}};
     counters->is_guessed |= !is_known;
@@ -130,8 +130,9 @@ static bool add_counter(Counters *counters, const Var *var, const Expr *low, con
 }
 
 static bool add_indices(Counters *counters, const Forall *forall) {
+    bool is_outermost = counters->count == 0;
     FOR_EACH (index, forall->indices)
-        if (!add_counter(counters, index->var, index->low, index->high, true))
+        if (!add_counter(counters, index->var, index->low, index->high, is_outermost))
             return false;
     return true;
 }

@@ -5,7 +5,8 @@
 typedef struct {
     Checker *checker;
     Map *table; // name -> Field
-    bool is_broken, holds_semaphore;
+    Contents contents;
+    bool is_broken;
 } Builder;
 
 static RecordMembers build_members(Builder *b, AstFields fields);
@@ -45,7 +46,8 @@ static RecordMembers build_members(Builder *b, AstFields fields) {
     FOR_EACH (field, fields) {
         const Type *type = check_type(b->checker, (*field)->type);
         b->is_broken |= !type;
-        b->holds_semaphore |= type && holds_semaphore(b->checker, type);
+        if (type)
+            add_contents(b->checker, &b->contents, type);
         FOR_EACH (name, (*field)->names)
             add_field(b, &members, *name, type);
         if ((*field)->variants.count > 0)
@@ -60,12 +62,8 @@ const Type *check_record(Checker *c, const AstType *ast) {
     if (b.is_broken)
         return NULL;
     const Type *type = type_record(c->arena, members);
-    if (type->size > TYPE_SIZE_LIMIT)
-        return ERROR(c, ast->span, "this record is too large: the limit is 1 TiB");
     map_put(c->arena, &c->field_tables, type, b.table);
-    if (b.holds_semaphore)
-        map_put(c->arena, &c->semaphore_holders, type, type);
-    return type;
+    return finish_aggregate(c, type, b.contents, ast->span);
 }
 
 const Field *find_field(const Checker *c, const Type *record, const char *name) {

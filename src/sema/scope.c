@@ -95,7 +95,9 @@ Symbol *find_export(Checker *c, const Symbol *module, Name name) {
     report_error(c->diagnostics, name.span, "the module %s does not export '%s'", module->name.text,
                  name.text);
     hint_at_export(c, module->exports, name.text);
-    return symbol_new(c, SYMBOL_INVALID, name);
+    symbol = symbol_new(c, SYMBOL_INVALID, name);
+    scope_enter(c, module->exports, symbol, name.span); // so that it is reported once
+    return symbol;
 }
 
 // Modules nest only so deep in practice; past that, a chain of selections is one of fields.

@@ -3,7 +3,7 @@
 #include "sema/constants.h"
 #include "sema/conversions.h"
 #include "sema/expressions.h"
-#include "sema/procedures.h"
+#include "sema/helpers.h"
 
 #include <float.h>
 #include <string.h>
@@ -118,26 +118,6 @@ Expr *size_function(Checker *c, BuiltinCall call) {
     return type ? expr_size(c->arena, type) : NULL;
 }
 
-// FOR k := 0 TO HIGH(value) DO IF value[k] = 0C THEN RETURN k END END; RETURN HIGH(value) + 1
-static Proc *length_helper(Checker *c) {
-    Arena *arena = c->arena;
-    Type *open = type_array(arena, expr_whole(arena, 0), NULL, &type_char);
-    open->array.is_open = true;
-    Proc *proc = helper_function(c, "StringLength", open, &type_longint);
-    Var *text = proc->params.items[0];
-    Var *k = var_new(arena, VAR_INDEX, "k", &type_longint);
-    Expr *is_end =
-        expr_binary(arena, OP_EQUAL, expr_index(arena, expr_var(arena, text), expr_var(arena, k)),
-                    expr_number(arena, &type_char, 0));
-    Stmt *found = NEW(arena, Stmt, .kind = STMT_RETURN, .value = expr_var(arena, k));
-    Body step = body_of(arena, stmt_if(arena, is_end, body_of(arena, found), (Body){0}));
-    proc->body = body_of(arena, stmt_for(arena, k, expr_whole(arena, 0),
-                                         expr_copy(arena, text->type->array.high), step));
-    PUSH(arena, &proc->body,
-         NEW(arena, Stmt, .kind = STMT_RETURN, .value = expr_length(arena, text->type)));
-    return proc;
-}
-
 static Expr *string_length(Checker *c, BuiltinCall call) {
     Expr *text = check_expr(c, call.args[0]);
     if (!text)
@@ -147,10 +127,7 @@ static Expr *string_length(Checker *c, BuiltinCall call) {
         return expr_whole(c->arena, strnlen(text->string.bytes, text->string.length));
     if (text->type->kind != TYPE_ARRAY || text->type->array.element != &type_char)
         return wrong_argument(c, call, text, "a string");
-    c->length = c->length ? c->length : length_helper(c);
-    Exprs args = {0};
-    PUSH(c->arena, &args, text);
-    return expr_call(c->arena, expr_proc(c->arena, c->length), args);
+    return length_of_string(c, text);
 }
 
 // ---- REDUCE and SCAN

@@ -30,21 +30,22 @@ static void step_address(Checker *c, BuiltinCall call, Expr *target, Expr *bytes
     Pins pins = {0};
     pin(c, target, &pins);
     BinaryOp op = call.builtin->variant == COMBINE_INC ? OP_ADD : OP_SUBTRACT;
-    Expr *moved = apply_binary(c, op, expr_copy(c->arena, target), bytes, call.span);
-    append(c, &pins.body, stmt_assign(c->arena, target, moved), call.span);
+    Expr *moved =
+        apply_binary(c, op, cast(c, expr_copy(c->arena, target), &type_address), bytes, call.span);
+    append(c, &pins.body, stmt_assign(c->arena, target, cast(c, moved, target->type)), call.span);
     append_pinned(c, out, pins, call.span);
 }
 
 static void step(Checker *c, BuiltinCall call, Body *out) {
     Expr *target = check_variable(c, call.args[0], "what is changed");
     Expr *value = amount(c, call);
-    if (target && !type_is_ordinal(target->type) && !is_address(c, target->type)) {
+    if (target && !type_is_ordinal(target->type) && target->type->kind != TYPE_POINTER) {
         report_error(c->diagnostics, target->span,
                      "%s needs a whole number or another ordinal, but this is %s",
                      call.builtin->name, describe_value(c, target));
         if (target->type->kind == TYPE_REAL && c->at.forall)
             report_hint(c->diagnostics, "processes add up reals with REDUCE(+, ...) IN SYNC");
-    } else if (target && value && is_address(c, target->type)) {
+    } else if (target && value && target->type->kind == TYPE_POINTER) {
         step_address(c, call, target, value, out);
     } else if (target && value) {
         append(c, out,

@@ -145,7 +145,33 @@ static const Type *ordinal_type(Checker *c, const AstType *ast, const char *role
     return type;
 }
 
-// ---- Arrays
+// ---- Arrays and records
+
+void add_contents(const Checker *c, Contents *contents, const Type *part) {
+    const Contents *inner = map_get(&c->contents, part);
+    if (inner && inner->depth >= contents->depth)
+        contents->depth = inner->depth + 1;
+    contents->has_semaphore |= holds_semaphore(c, part);
+}
+
+const Type *finish_aggregate(Checker *c, const Type *type, Contents contents, Span span) {
+    bool is_array = type->kind == TYPE_ARRAY;
+    if (contents.depth >= NESTING_LIMIT)
+        return ERROR(c, span, "this is nested too deeply: the limit is %d levels", NESTING_LIMIT);
+    if (!type_is_dynamic(type) &&
+        (type->size > TYPE_SIZE_LIMIT || (is_array && type_length(type) > TYPE_SIZE_LIMIT)))
+        return ERROR(c, span, "this %s is too large: the limit is 1 TiB",
+                     is_array ? "array" : "record");
+    map_put(c->arena, &c->contents, type, arena_copy(c->arena, &contents, sizeof contents));
+    return type;
+}
+
+bool holds_semaphore(const Checker *c, const Type *type) {
+    const Contents *contents = type_is_aggregate(type) ? map_get(&c->contents, type) : NULL;
+    if (!contents && type->kind == TYPE_ARRAY) // a parameter, a string or a view
+        return holds_semaphore(c, type->array.element);
+    return contents ? contents->has_semaphore : type->kind == TYPE_SEMAPHORE;
+}
 
 typedef struct {
     const Type *index; // NULL after an error
@@ -170,7 +196,7 @@ static bool is_premature(Expr *expr, void *checker) {
         map_get(&c->frames, expr->var) == frame)
         name = expr->var->name;
     if (expr->kind == EXPR_PROC && expr->proc->parent == frame->routine->proc &&
-        c->at.scope->outer->frame->routine != frame->routine)
+        frame->routine->frame == frame)
         name = expr->proc->name;
     if (name)
         report_error(c->diagnostics, expr->span,
@@ -231,12 +257,9 @@ static const Type *array_type(Checker *c, const AstType *ast, bool may_be_dynami
     Type *type = type_array(c->arena, dimension.low, dimension.high, element);
     type->array.index = dimension.index;
     type->array.allocator = allocator;
-    if (!type_is_dynamic(type) &&
-        (type->size > TYPE_SIZE_LIMIT || type_length(type) > TYPE_SIZE_LIMIT))
-        return ERROR(c, ast->span, "this array is too large: the limit is 1 TiB");
-    if (holds_semaphore(c, element))
-        map_put(c->arena, &c->semaphore_holders, type, type);
-    return type;
+    Contents contents = {0};
+    add_contents(c, &contents, element);
+    return finish_aggregate(c, type, contents, ast->span);
 }
 
 static const Type *open_array_type(Checker *c, const AstType *ast) {

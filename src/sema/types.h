@@ -20,6 +20,12 @@ typedef struct {
     VEC(Ranges) labels; // of each variant; none for ELSE
 } VariantPart;
 
+// What an array or record is made of.
+typedef struct {
+    size_t depth;
+    bool has_semaphore;
+} Contents;
+
 // ---- types.c
 
 // A type of fixed size.
@@ -31,6 +37,11 @@ const Type *check_type_name(Checker *c, const AstExpr *name);
 const Type *as_type_name(Checker *c, const AstExpr *ast);
 // The bounds of a range, as compatible ordinals that need not be constant.
 bool check_bounds(Checker *c, const AstType *range, Expr **low, Expr **high);
+
+// Adds a part to the contents of an array or record; then the whole is held to the limits.
+void add_contents(const Checker *c, Contents *contents, const Type *part);
+const Type *finish_aggregate(Checker *c, const Type *type, Contents contents, Span span);
+bool holds_semaphore(const Checker *c, const Type *type);
 
 // Never NULL, but a parameter or result with an error has no type; then it is not "whole".
 const Type *check_signature(Checker *c, const AstSignature *ast);
@@ -65,6 +76,5 @@ bool same_shape(Checker *c, const Type *a, const Type *b);
 bool same_signature(Checker *c, const Type *a, const Type *b);
 // Whether both are whole, or are cut from one other ordinal type.
 bool same_ordinal_family(const Type *a, const Type *b);
-bool holds_semaphore(const Checker *c, const Type *type);
 const char *describe_type(Checker *c, const Type *type);
 const char *describe_ordinal(Checker *c, const Type *type, Wide value);
