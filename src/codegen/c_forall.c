@@ -86,15 +86,10 @@ static void unpack_captures(const Outline *outline) {
 
 // ---- The function
 
-static bool is_unsigned(const Var *index) {
-    return index->type->ordinal.high > INT64_MAX;
-}
-
 static void declare_index(Printer *p, const Var *var, const char *value) {
-    CWhole whole = is_unsigned(var) ? C_UINT64 : C_INT64;
     const char *name = c_new_name(p, var->name);
-    c_bind(p, var, (Access){.name = name, .whole = whole});
-    c_line(p, "const %s %s = %s;", c_whole_name(whole), name, value);
+    c_bind(p, var, (Access){.name = name, .whole = C_INT64});
+    c_line(p, "const int64_t %s = %s;", name, value);
 }
 
 static void print_strips(Printer *p, const Forall *forall) {
@@ -137,8 +132,7 @@ static const char *describe_index(Printer *p, const Var *var) {
     const Type *base = type_base(var->type);
     const char *kind = base->kind == TYPE_CHAR      ? "PAR_CHARACTER"
                        : base->kind == TYPE_BOOLEAN ? "PAR_NAMED, \"FALSE TRUE\""
-                       : is_unsigned(var)           ? "PAR_UNSIGNED"
-                                                    : "PAR_SIGNED";
+                                                    : "PAR_NUMBER";
     if (base->kind == TYPE_ENUM) {
         Text members = {0};
         FOR_EACH (member, base->ordinal.members)

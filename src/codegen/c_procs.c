@@ -3,6 +3,7 @@
 // C functions follow C's own rules instead.
 #include "codegen/c_printer.h"
 
+#include <ctype.h>
 #include <string.h>
 
 // These give the one correctly rounded result, so the C compiler may fold and vectorise them. The
@@ -95,7 +96,9 @@ static bool is_exact_builtin(Printer *p, const Proc *proc) {
 
 void c_declare_proc(Printer *p, const Proc *proc) {
     if (!is_foreign(proc)) {
-        const char *name = c_new_name(p, proc->name);
+        // gcc knows hundreds of C functions by name, all in lower case, even if they are static.
+        const char *mark = islower((unsigned char)*proc->name) ? "_" : "";
+        const char *name = c_new_name(p, arena_format(p->arena, "%s%s", proc->name, mark));
         map_put(p->arena, &p->c_names, proc, name);
         c_append(p, &p->declarations, "static %s;\n", prototype(p, proc, proc->type, name));
         return;

@@ -1,6 +1,6 @@
 #include "runtime/core/arithmetic.h"
 
-uint64_t par_divide(ParDivision op, bool is_unsigned, ParSite site, ParWide left, ParWide right) {
+uint64_t par_divide(ParWide left, ParWide right, ParDivision op, bool is_unsigned, ParSite site) {
     static const char *const names[] = {"/", "REM", "DIV", "MOD"};
     if (right == 0)
         par_fail("division by zero", site);
@@ -9,6 +9,6 @@ uint64_t par_divide(ParDivision op, bool is_unsigned, ParSite site, ParWide left
         rest += right < 0 ? -right : right;
     ParWide result = op == PAR_REM || op == PAR_MOD ? rest : (left - rest) / right;
     if (is_unsigned ? result < 0 : result > INT64_MAX)
-        par_fail_overflow(names[op], is_unsigned, site, left, right);
+        par_fail_overflow(left, right, names[op], is_unsigned, site);
     return (uint64_t)result;
 }

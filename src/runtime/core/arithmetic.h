@@ -20,7 +20,7 @@
         __auto_type par_right = +(right);                                                          \
         T par_exact;                                                                               \
         if (PAR_UNLIKELY(overflows(par_left, par_right, &par_exact)))                              \
-            par_fail_overflow(op, PAR_IS_UNSIGNED(T), site, par_left, par_right);                  \
+            par_fail_overflow(par_left, par_right, op, PAR_IS_UNSIGNED(T), site);                  \
         par_exact;                                                                                 \
     })
 
@@ -39,7 +39,7 @@
     ({                                                                                             \
         int64_t par_value = (operand);                                                             \
         if (PAR_UNLIKELY(par_value == INT64_MIN))                                                  \
-            par_fail_overflow("ABS", false, site, 0, par_value);                                   \
+            par_fail_overflow(0, par_value, "ABS", false, site);                                   \
         __builtin_llabs(par_value);                                                                \
     })
 
@@ -75,7 +75,7 @@ static inline int32_t par_mod32(int32_t left, int32_t right) {
 typedef enum { PAR_QUOTIENT, PAR_REM, PAR_DIV, PAR_MOD } ParDivision;
 
 // Gives the bits of the result.
-uint64_t par_divide(ParDivision op, bool is_unsigned, ParSite site, ParWide left, ParWide right);
+uint64_t par_divide(ParWide left, ParWide right, ParDivision op, bool is_unsigned, ParSite site);
 
 // Any division, of operands whose signs are not known.
 #define PAR_DIVIDE(T, op, left, right, site)                                                       \
@@ -84,7 +84,7 @@ uint64_t par_divide(ParDivision op, bool is_unsigned, ParSite site, ParWide left
         __auto_type par_right = +(right);                                                          \
         uint64_t par_result;                                                                       \
         if (PAR_UNLIKELY(par_right <= 0 || (PAR_IS_UNSIGNED(T) && par_left < 0)))                  \
-            par_result = par_divide(op, PAR_IS_UNSIGNED(T), site, par_left, par_right);            \
+            par_result = par_divide(par_left, par_right, op, PAR_IS_UNSIGNED(T), site);            \
         else if (op == PAR_QUOTIENT || (op == PAR_DIV && PAR_IS_UNSIGNED(T)))                      \
             par_result = (T)par_left / (T)par_right;                                               \
         else if (op == PAR_REM || PAR_IS_UNSIGNED(T))                                              \
@@ -108,7 +108,7 @@ uint64_t par_divide(ParDivision op, bool is_unsigned, ParSite site, ParWide left
     ({                                                                                             \
         ParWide par_a = (left), par_b = (right), par_chosen = PAR_##which(ParWide, par_a, par_b);  \
         if (PAR_UNLIKELY(par_chosen < 0))                                                          \
-            par_fail_overflow(#which, true, site, par_a, par_b);                                   \
+            par_fail_overflow(par_a, par_b, #which, true, site);                                   \
         (uint64_t) par_chosen;                                                                     \
     })
 

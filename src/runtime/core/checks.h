@@ -9,7 +9,7 @@
     ({                                                                                             \
         T par_value = (value), par_low = (low), par_high = (high);                                 \
         if (PAR_UNLIKELY(par_value < par_low || par_value > par_high))                             \
-            par_fail_range(what, subject, site, par_value, par_low, par_high);                     \
+            par_fail_range(par_value, par_low, par_high, what, subject, site);                     \
         par_value;                                                                                 \
     })
 
@@ -63,8 +63,8 @@ static inline ParChunk par_before_chunks(int64_t from, int64_t to) {
     if (PAR_UNLIKELY(notes)) {                                                                     \
         int par_step = par_first_note(par_all_##notes, sizeof notes);                              \
         __attribute__((unused)) int64_t i = (first) + par_step;                                    \
-        par_fail_range(what, subject, site, par_all_##notes[par_step] ^ (__typeof__(notes))(low),  \
-                       low, high);                                                                 \
+        par_fail_range(par_all_##notes[par_step] ^ (__typeof__(notes))(low), low, high, what,      \
+                       subject, site);                                                             \
     }
 
 // With an empty range the bad value may be `low` itself, and no note differs from zero.

@@ -79,7 +79,7 @@ static void check_total(const Note *note) {
     if (total >= excess->low && total <= excess->high)
         return;
     par_assume_identity(note->process);
-    par_fail_range(PAR_BAD_VALUE, excess->subject, excess->site, total, excess->low, excess->high);
+    par_fail_range(total, excess->low, excess->high, PAR_BAD_VALUE, excess->subject, excess->site);
 }
 
 static void settle_bucket(Note **link, uintptr_t start, uint64_t bytes) {

@@ -13,8 +13,8 @@
         __typeof__(*par_place) par_old = *par_place, par_sum;                                      \
         if (PAR_UNLIKELY(overflows(par_old, par_amount, &par_sum) || par_sum < (low) ||            \
                          par_sum > (high)))                                                        \
-            par_fail_range(PAR_BAD_VALUE, subject, site, (ParWide)par_old op par_amount, low,      \
-                           high);                                                                  \
+            par_fail_range((ParWide)par_old op par_amount, low, high, PAR_BAD_VALUE, subject,      \
+                           site);                                                                  \
         *par_place = par_sum;                                                                      \
     } while (0)
 

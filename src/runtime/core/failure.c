@@ -56,8 +56,8 @@ void par_fail(const char *text, ParSite site) {
     report(site, text, process.bytes);
 }
 
-void par_fail_range(ParBadness what, const char *subject, ParSite site, ParWide value, ParWide low,
-                    ParWide high) {
+void par_fail_range(ParWide value, ParWide low, ParWide high, ParBadness what, const char *subject,
+                    ParSite site) {
     ParText text = {0};
     if (what == PAR_BAD_LENGTH)
         par_text_format(&text, "%s elements do not fit %s, which has %s", par_decimal(value).digits,
@@ -73,8 +73,8 @@ static const char *whole_type_name(bool is_unsigned) {
     return is_unsigned ? "LONGCARD" : "LONGINT";
 }
 
-void par_fail_overflow(const char *op, bool is_unsigned, ParSite site, ParWide left,
-                       ParWide right) {
+void par_fail_overflow(ParWide left, ParWide right, const char *op, bool is_unsigned,
+                       ParSite site) {
     ParText text = {0};
     if (strcmp(op, "-x") == 0)
         par_text_format(&text, "overflow: -(%s)", par_decimal(right).digits);

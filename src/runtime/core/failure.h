@@ -10,11 +10,11 @@ typedef enum { PAR_BAD_INDEX, PAR_BAD_VALUE, PAR_BAD_LENGTH } ParBadness;
 
 // Each names the running process after its text, and exits with status 3.
 PAR_STOPS void par_fail(const char *text, ParSite site);
-PAR_STOPS void par_fail_range(ParBadness what, const char *subject, ParSite site, ParWide value,
-                              ParWide low, ParWide high);
+PAR_STOPS void par_fail_range(ParWide value, ParWide low, ParWide high, ParBadness what,
+                              const char *subject, ParSite site);
 // `left` is not shown for the operators "-x" and "ABS".
-PAR_STOPS void par_fail_overflow(const char *op, bool is_unsigned, ParSite site, ParWide left,
-                                 ParWide right);
+PAR_STOPS void par_fail_overflow(ParWide left, ParWide right, const char *op, bool is_unsigned,
+                                 ParSite site);
 PAR_STOPS void par_fail_truncation(double value, bool is_unsigned, ParSite site);
 PAR_STOPS void par_fail_case(ParWide value, ParSite site);
 // These two name no process. The second needs no memory.

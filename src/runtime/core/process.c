@@ -95,8 +95,7 @@ static void name_value(ParText *text, const ParIndex *index, int64_t value) {
         bool is_plain = value >= ' ' && value <= '~' && value != '\'';
         par_text_format(text, is_plain ? "'%c'" : "%oC", (int)value);
     } else {
-        ParWide whole = index->kind == PAR_UNSIGNED ? (ParWide)(uint64_t)value : value;
-        par_text_format(text, "%s", par_decimal(whole).digits);
+        par_text_format(text, "%s", par_decimal(value).digits);
     }
 }
 

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// Such parameters come first in a function that compiled code calls: gcc and clang disagree about
+// how to pass one that does not fit the registers.
 __extension__ typedef __int128 ParWide;
 
 // "file:line:column", or NULL inside the library, which stands for the user's call of it.
@@ -23,7 +25,7 @@ typedef struct {
 // How a message shows an index.
 typedef struct {
     const char *name;
-    enum { PAR_SIGNED, PAR_UNSIGNED, PAR_CHARACTER, PAR_NAMED } kind;
+    enum { PAR_NUMBER, PAR_CHARACTER, PAR_NAMED } kind;
     const char *values; // their names, with a blank between two
 } ParIndex;
 

@@ -79,20 +79,23 @@ void par_open_gathering(ParJob *job, const ParCollective *collectives, int count
 
 // ---- While the processes run
 
-static void run_block(const ParJob *job, uint64_t block, void **parts) {
+typedef uint64_t Buffer[PAR_BLOCK]; // for a block of any elements
+
+static void run_block(const ParJob *job, uint64_t block, Buffer *buffers) {
     const Gathering *gathering = job->gathering;
     uint64_t from = block * PAR_BLOCK;
     size_t length = block_length(job->count, block);
-    for (int k = 0; k < gathering->count; k++) {
+    int count = gathering->count;
+    void *parts[count];
+    for (int k = 0; k < count; k++) {
         const Gathered *item = &gathering->items[k];
-        if (item->elements)
-            parts[k] = element_at(item, from);
+        parts[k] = item->elements ? element_at(item, from) : buffers[k];
         if (item->collective.parts != PAR_EVERY)
             par_fill_identity(&item->collective, parts[k],
                               item->collective.parts == PAR_FOLDED ? 1 : length);
     }
     job->plan->body(&(ParWork){job->ranges, from, from + length, parts});
-    for (int k = 0; k < gathering->count; k++) {
+    for (int k = 0; k < count; k++) {
         const ParCollective *collective = &gathering->items[k].collective;
         gathering->items[k].totals[block] = collective->parts == PAR_FOLDED
                                                 ? par_load(collective, parts[k])
@@ -103,18 +106,16 @@ static void run_block(const ParJob *job, uint64_t block, void **parts) {
 void par_run_gathered(const ParJob *job, uint64_t from, uint64_t to) {
     const Gathering *gathering = job->gathering;
     int count = gathering->count;
-    void *parts[count];
     if (!gathering->is_by_block) {
+        void *parts[count];
         for (int k = 0; k < count; k++)
             parts[k] = element_at(&gathering->items[k], from);
         job->plan->body(&(ParWork){job->ranges, from, to, parts});
         return;
     }
-    uint64_t(*buffers)[PAR_BLOCK] = par_scratch((size_t)count * sizeof *buffers, job->plan->site);
-    for (int k = 0; k < count; k++)
-        parts[k] = buffers[k];
+    Buffer *buffers = par_scratch((size_t)count * sizeof *buffers, job->plan->site);
     for (uint64_t block = from; block < to; block++)
-        run_block(job, block, parts);
+        run_block(job, block, buffers);
     par_release(buffers);
 }
 
