@@ -53,7 +53,12 @@ typedef enum {
     AST_BINARY,
     AST_CONSTRUCTOR,
     AST_OPERATOR, // as the first argument of REDUCE and SCAN
-    AST_INVALID,  // stands for text with a syntax error
+    AST_TUPLE,    // two or more coordinates
+    AST_OF,
+    AST_SECTION, // `low..high` as a subscript
+    AST_ITEM,    // of a SEND or RECEIVE, which are calls
+    AST_CHOICE,  // `IF c THEN a ELSE b`, among the neighbours of a net
+    AST_INVALID, // stands for text with a syntax error
 } AstExprKind;
 
 struct AstExpr {
@@ -89,6 +94,21 @@ struct AstExpr {
             AstElements elements;
         } constructor;
         BinaryOp op;
+        AstExprs tuple;
+        struct {
+            AstExpr *variable, *node; // OF ALL has the name ALL
+        } of;
+        struct {
+            AstExpr *low, *high;
+        } section;
+        struct {
+            Name along;
+            AstExpr *direction; // a name; a call for a member of a family
+            AstExpr *data;
+        } item;
+        struct {
+            AstExpr *condition, *then, *otherwise;
+        } choice;
     };
 };
 
@@ -191,6 +211,8 @@ typedef enum {
     AST_EXIT,
     AST_RETURN,
     AST_FORALL,
+    AST_PART, // PARBEGIN ... PAREND; `NET := n` is an assignment
+    AST_IDENTIFY,
 } AstStmtKind;
 
 struct AstStmt {
@@ -199,7 +221,7 @@ struct AstStmt {
     union {
         struct {
             AstExpr *target, *value;
-        } assign;
+        } assign;       // also the two sides of IDENTIFY
         AstExpr *call;  // an AST_CALL, also where the text has no parentheses
         AstExpr *value; // of RETURN; may be NULL
         struct {
@@ -230,6 +252,10 @@ struct AstStmt {
             Name mode;
             AstBlock block;
         } forall;
+        struct {
+            AstBlock block;
+            Span begin, end; // the keywords
+        } part;
     };
 };
 
@@ -275,7 +301,29 @@ typedef struct {
 
 typedef VEC(AstModule *) AstModules;
 
-typedef enum { AST_CONST, AST_TYPE, AST_VAR, AST_PROC, AST_MODULE } AstDeclKind;
+// `name = low:high`
+typedef struct {
+    Name name;
+    AstExpr *low, *high;
+} AstNetRange;
+
+typedef VEC(AstNetRange) AstNetRanges;
+
+typedef struct {
+    Name name;
+    AstNetRange family; // without a name if the direction is none
+} AstDirection;
+
+typedef VEC(AstDirection) AstDirections;
+
+typedef struct {
+    AstNetRanges coordinates;
+    AstDirections directions;
+    NameList second_names;
+    AstExprs neighbours; // items
+} AstNet;
+
+typedef enum { AST_CONST, AST_TYPE, AST_VAR, AST_PROC, AST_MODULE, AST_NET } AstDeclKind;
 
 struct AstDecl {
     AstDeclKind kind;
@@ -285,6 +333,7 @@ struct AstDecl {
         AstType *type; // NULL for an opaque type
         AstProc *proc;
         AstModule *module;
+        AstNet *net;
     };
 };
 

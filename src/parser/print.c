@@ -102,6 +102,23 @@ static void print_expr(Printer p, const AstExpr *expr) {
         print_expr(p, expr->constructor.type);
         print_elements(p, expr->constructor.elements);
         break;
+    case AST_OF: print_form(p, "OF", expr->of.variable, expr->of.node); return;
+    case AST_SECTION: print_form(p, "..", expr->section.low, expr->section.high); return;
+    case AST_ITEM:
+        print_form(p, expr->item.along.text ? "along" : "item", expr->item.direction,
+                   expr->item.data);
+        return;
+    case AST_TUPLE:
+        fputs(" (tuple", p.out);
+        FOR_EACH (member, expr->tuple)
+            print_expr(p, *member);
+        break;
+    case AST_CHOICE:
+        fputs(" (if", p.out);
+        print_expr(p, expr->choice.condition);
+        print_expr(p, expr->choice.then);
+        print_expr(p, expr->choice.otherwise);
+        break;
     }
     fputc(')', p.out);
 }
@@ -194,11 +211,12 @@ static void print_stmt(Printer p, const AstStmt *stmt) {
         [AST_CASE] = "case",     [AST_WHILE] = "while",  [AST_REPEAT] = "repeat-until",
         [AST_LOOP] = "loop",     [AST_FOR] = "for",      [AST_WITH] = "with",
         [AST_BLOCK] = "block",   [AST_EXIT] = "exit",    [AST_RETURN] = "return",
-        [AST_FORALL] = "forall",
+        [AST_FORALL] = "forall", [AST_PART] = "part",    [AST_IDENTIFY] = "identify",
     };
     Printer inner = line(p, heads[stmt->kind]);
     switch (stmt->kind) {
     case AST_ASSIGN:
+    case AST_IDENTIFY:
         print_expr(p, stmt->assign.target);
         print_expr(p, stmt->assign.value);
         break;
@@ -228,6 +246,7 @@ static void print_stmt(Printer p, const AstStmt *stmt) {
         print_body(inner, stmt->with.body);
         break;
     case AST_BLOCK: print_block(inner, &stmt->block); break;
+    case AST_PART: print_block(inner, &stmt->part.block); break;
     case AST_EXIT: break;
     case AST_RETURN: print_expr(p, stmt->value); break;
     case AST_FORALL:
@@ -266,12 +285,29 @@ static void print_proc(Printer p, const AstProc *proc) {
         print_block(p, proc->block);
 }
 
+static void print_net_range(Printer p, AstNetRange range) {
+    if (range.name.text)
+        print_form(p, range.name.text, range.low, range.high);
+}
+
+static void print_net(Printer p, const AstNet *net) {
+    FOR_EACH (coordinate, net->coordinates)
+        print_net_range(p, *coordinate);
+    FOR_EACH (direction, net->directions) {
+        line(p, "direction");
+        print_name(p, direction->name);
+        print_net_range(p, direction->family);
+    }
+    line(p, "neighbours");
+    print_names(p, net->second_names);
+    FOR_EACH (neighbour, net->neighbours)
+        print_expr(p, *neighbour);
+}
+
 static void print_decl(Printer p, const AstDecl *decl) {
-    static const char *const heads[] = {[AST_CONST] = "const",
-                                        [AST_TYPE] = "type",
-                                        [AST_VAR] = "var",
-                                        [AST_PROC] = "procedure",
-                                        [AST_MODULE] = "module"};
+    static const char *const heads[] = {
+        [AST_CONST] = "const",    [AST_TYPE] = "type",     [AST_VAR] = "var",
+        [AST_PROC] = "procedure", [AST_MODULE] = "module", [AST_NET] = "net"};
     Printer inner = line(p, heads[decl->kind]);
     print_names(p, decl->names);
     switch (decl->kind) {
@@ -285,6 +321,7 @@ static void print_decl(Printer p, const AstDecl *decl) {
         break;
     case AST_PROC: print_proc(inner, decl->proc); break;
     case AST_MODULE: print_module_contents(inner, decl->module); break;
+    case AST_NET: print_net(inner, decl->net); break;
     }
 }
 
