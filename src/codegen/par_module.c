@@ -55,7 +55,7 @@ static bool is_needless_initialisation(const ParPrinter *p, const Stmt *stmt) {
 static Body own_work(ParPrinter *p, Body body) {
     Body kept = {0};
     FOR_EACH (stmt, body)
-        if ((*stmt)->kind == STMT_BLOCK)
+        if ((*stmt)->kind == STMT_BLOCK && !(*stmt)->block.label)
             PUSH(p->arena, &kept,
                  stmt_block(p->arena, (*stmt)->block.vars, own_work(p, (*stmt)->block.body)));
         else if (!is_needless_initialisation(p, *stmt))

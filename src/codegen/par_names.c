@@ -165,20 +165,27 @@ void par_leave_scope(ParPrinter *p, size_t count) {
         release(p, p->locals.items[--p->locals.count]);
 }
 
+static Holder *new_spare(ParPrinter *p, const char *name, const char *type) {
+    Holder *spare = hold(p, name);
+    spare->frame = p->frame;
+    spare->type = type;
+    PUSH(p->arena, &p->frame->spares, spare);
+    PUSH(p->arena, &p->frame->declarations, arena_format(p->arena, "%s : %s", name, type));
+    return spare;
+}
+
+const char *par_new_flag(ParPrinter *p, const char *wish) {
+    return new_spare(p, par_free_name(p, wish), "BOOLEAN")->name;
+}
+
 static Holder *find_spare(ParPrinter *p, const char *wish, const char *type) {
     for (size_t failures = 0;; failures++) {
         const char *name = candidate(p, wish, failures);
         Holder *holder = holder_of(p, name);
         if (holder && holder->is_idle && holder->frame == p->frame && holder->type == type)
             return holder;
-        if (!holder || (holder->is_idle && holder->frame != p->frame)) {
-            holder = hold(p, name);
-            holder->frame = p->frame;
-            holder->type = type;
-            PUSH(p->arena, &p->frame->spares, holder);
-            PUSH(p->arena, &p->frame->declarations, arena_format(p->arena, "%s : %s", name, type));
-            return holder;
-        }
+        if (!holder || (holder->is_idle && holder->frame != p->frame))
+            return new_spare(p, name, type);
     }
 }
 

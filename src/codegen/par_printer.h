@@ -40,6 +40,7 @@ typedef struct {
     ParLines lines;
     int depth;
     Frame *frame;
+    struct OpenLoop *loop; // the innermost LOOP of the listing
 
     Names names;
     Map spellings;               // variable, procedure, field or type -> its name in the listing
@@ -95,6 +96,8 @@ void par_leave_scope(ParPrinter *p, size_t count);
 // A variable of the innermost frame that is free until it is given back: a FOR's, or a scratch one.
 struct Holder *par_borrow(ParPrinter *p, const Var *var);
 void par_give_back(struct Holder *spare);
+// A BOOLEAN of the innermost frame that nothing else uses.
+const char *par_new_flag(ParPrinter *p, const char *wish);
 void par_leave_frame(ParPrinter *p);
 
 const char *par_var_name(ParPrinter *p, const Var *var);
@@ -129,6 +132,12 @@ Expr *par_as_operand(ParPrinter *p, Expr *expr, const Expr *model);
 void par_put_real(ParPrinter *p, double value, const Type *type);
 // C escapes are decoded in the arguments of C functions.
 void par_put_string(ParPrinter *p, const char *bytes, size_t length, bool with_escapes);
+
+// ---- par_forall.c
+
+void par_put_parallel(ParPrinter *p, const Stmt *stmt);
+// A block of FOR loops that does the same.
+Stmt *par_ordered_as_loops(ParPrinter *p, const Forall *forall);
 
 // ---- par_exprs.c and par_stmts.c
 

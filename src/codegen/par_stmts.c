@@ -63,6 +63,15 @@ static void put_block(ParPrinter *p, const Stmt *stmt, bool is_unguarded) {
     par_leave_scope(p, outer_locals);
 }
 
+static bool is_exit_to(Stmt *stmt, void *label) {
+    return stmt->kind == STMT_EXIT && stmt->exit == label;
+}
+
+static bool is_exited(const Stmt *block) {
+    Search search = {.stmt = is_exit_to, .context = block->block.label};
+    return block->block.label && search_body(&search, block->block.body);
+}
+
 static bool has_dynamic_variable(const Stmt *block) {
     FOR_EACH (var, block->block.vars)
         if (type_is_dynamic((*var)->type))
@@ -75,7 +84,7 @@ static bool has_dynamic_variable(const Stmt *block) {
 static Body hoist_blocks(ParPrinter *p, Frame *frame, Body body, const Body *scope) {
     bool has_trap = body.count == 2 && LAST(body)->kind == STMT_TRAP;
     const Stmt *block = body.count == 1 || has_trap ? body.items[0] : NULL;
-    if (!block || block->kind != STMT_BLOCK)
+    if (!block || block->kind != STMT_BLOCK || is_exited(block))
         return body;
     bool bounds_are_known = frame->kind != FRAME_MODULE && frame->declarations.count == 0;
     if (has_dynamic_variable(block) && !bounds_are_known)
@@ -213,85 +222,46 @@ static void put_for(ParPrinter *p, const Stmt *stmt) {
     par_give_back(spare);
 }
 
-// ---- FORALL
+// ---- Exits. EXIT leaves the innermost LOOP only, so one that goes further sets a flag.
 
-static void put_range(ParPrinter *p, const ForallIndex *index) {
-    const Type *type = index->var->type;
-    Expr *low = par_as_ordinal(p, index->low, type);
-    Expr *high = par_as_ordinal(p, index->high, type);
-    if (type->name && low->kind == EXPR_NUMBER && low->number == type->ordinal.low &&
-        high->kind == EXPR_NUMBER && high->number == type->ordinal.high)
-        par_put(p, "%t", type);
-    else
-        par_put(p, "[%e..%e]", low, high);
+typedef struct OpenLoop {
+    const Label *label;
+    struct OpenLoop *outer;
+    const char *flag;         // NULL while all its exits are near
+    VEC(const char *) passed; // the flags of exits that go on from here
+} OpenLoop;
+
+static void put_exit(ParPrinter *p, const Label *label) {
+    OpenLoop *target = p->loop;
+    while (target->label != label)
+        target = target->outer;
+    if (target != p->loop && !target->flag)
+        target->flag = par_new_flag(p, "leaving");
+    for (OpenLoop *loop = p->loop; loop != target; loop = loop->outer)
+        if (loop->passed.count == 0 || LAST(loop->passed) != target->flag)
+            PUSH(p->arena, &loop->passed, target->flag);
+    par_put(p, target == p->loop ? "EXIT" : "%s := TRUE;\rEXIT", target->flag);
 }
 
-static void put_parallel(ParPrinter *p, const Stmt *stmt) {
-    const Forall *forall = &stmt->forall;
-    Body scope = body_of(p->arena, (Stmt *)stmt);
-    size_t outer_locals = p->locals.count;
-    p->frame = NEW(p->arena, Frame, .kind = FRAME_FORALL, .outer = p->frame);
-    FOR_EACH (index, forall->indices) {
-        par_name_local(p, index->var, &scope);
-        par_put(p, index == forall->indices.items ? "FORALL %v : " : ",\n%v : ", index->var);
-        put_range(p, index);
-    }
-    par_put(p, " IN PARALLEL");
-    if (forall->origin && forall->origin->span.source)
-        par_put(p, "  (* from line %w *)", (Wide)span_position(forall->origin->span).line);
-    par_end_line(p);
-    par_put_frame(p, forall->body);
+static void put_loop(ParPrinter *p, const Label *label, Body body) {
+    OpenLoop loop = {.label = label, .outer = p->loop};
+    size_t heading = p->lines.count;
+    p->loop = &loop;
+    par_put(p, "LOOP");
+    put_body(p, body);
     par_put(p, "END");
-    par_leave_scope(p, outer_locals);
-    par_leave_frame(p);
+    p->loop = loop.outer;
+    if (loop.flag)
+        p->lines.items[heading].text = arena_format(p->arena, "%s := FALSE;\rLOOP", loop.flag);
+    FOR_EACH (flag, loop.passed)
+        par_put(p, ";\rIF %s THEN EXIT END", *flag);
 }
 
-static bool may_notice_process(Expr *expr, void *unused) {
-    (void)unused;
-    if (expr->kind == EXPR_CALL)
-        return expr->call.callee->kind != EXPR_PROC || !expr->call.callee->proc->foreign;
-    if (expr->kind != EXPR_INTRINSIC)
-        return false;
-    Intrinsic which = expr->intrinsic.which;
-    return which == INTRINSIC_IN_FORALL || which == INTRINSIC_SELECT_OUTPUT ||
-           which == INTRINSIC_ASSUME_IDENTITY;
-}
-
-static Expr *evaluated_once(ParPrinter *p, Expr *bound, Stmt *block) {
-    if (bound->kind == EXPR_NUMBER)
-        return bound;
-    Var *var = var_new(p->arena, VAR_LOCAL, "bound", type_base(bound->type));
-    PUSH(p->arena, &block->block.vars, var);
-    PUSH(p->arena, &block->block.body, stmt_assign(p->arena, expr_var(p->arena, var), bound));
-    return expr_var(p->arena, var);
-}
-
-// FOR loops. If the body could tell that it is no process, each round is a FORALL of one.
-static Stmt *as_loops(ParPrinter *p, const Forall *forall) {
-    Arena *arena = p->arena;
-    Stmt *block = stmt_block(arena, (Vars){0}, (Body){0});
-    Body *hole = &block->block.body;
-    bool is_nest = forall->indices.count > 1;
-    Body loops = {0};
-    FOR_EACH (index, forall->indices) {
-        Expr *low = is_nest ? evaluated_once(p, index->low, block) : index->low;
-        Expr *high = is_nest ? evaluated_once(p, index->high, block) : index->high;
-        PUSH(arena, &loops, stmt_for(arena, index->var, low, high, (Body){0}));
-    }
-    FOR_EACH (loop, loops) {
-        PUSH(arena, hole, *loop);
-        hole = &(*loop)->count.body;
-    }
-    *hole = forall->body;
-    if (search_body(&(Search){.expr = may_notice_process}, forall->body)) {
-        Stmt *alone = NEW(arena, Stmt, .kind = STMT_FORALL,
-                          .forall = {.mode = FORALL_PARALLEL, .body = forall->body});
-        PUSH(arena, &alone->forall.indices,
-             (ForallIndex){var_new(arena, VAR_INDEX, "alone", &type_longint), expr_whole(arena, 0),
-                           expr_whole(arena, 0)});
-        *hole = body_of(arena, alone);
-    }
-    return block;
+// A block that can be left is a LOOP of one round.
+static void put_labelled_block(ParPrinter *p, const Stmt *stmt) {
+    Body round = body_of(p->arena, stmt_block(p->arena, stmt->block.vars, stmt->block.body));
+    PUSH(p->arena, &round, NEW(p->arena, Stmt, .kind = STMT_EXIT, .exit = stmt->block.label));
+    put_loop(p, stmt->block.label, round);
 }
 
 static void put_stmt(ParPrinter *p, const Stmt *s, bool is_unguarded) {
@@ -311,14 +281,15 @@ static void put_stmt(ParPrinter *p, const Stmt *s, bool is_unguarded) {
         put_body(p, s->loop.body);
         par_put(p, "UNTIL %e", s->loop.condition);
         break;
-    case STMT_LOOP:
-        par_put(p, "LOOP");
-        put_body(p, s->loop.body);
-        par_put(p, "END");
-        break;
+    case STMT_LOOP: put_loop(p, s->loop.label, s->loop.body); break;
     case STMT_FOR: put_for(p, s); break;
-    case STMT_BLOCK: put_block(p, s, is_unguarded); break;
-    case STMT_EXIT: par_put(p, "EXIT"); break;
+    case STMT_BLOCK:
+        if (is_exited(s))
+            put_labelled_block(p, s);
+        else
+            put_block(p, s, is_unguarded);
+        break;
+    case STMT_EXIT: put_exit(p, s->exit); break;
     case STMT_RETURN:
         par_put(p, "RETURN");
         if (s->value)
@@ -326,9 +297,9 @@ static void put_stmt(ParPrinter *p, const Stmt *s, bool is_unguarded) {
         break;
     case STMT_FORALL:
         if (s->forall.mode == FORALL_ORDERED)
-            put_block(p, as_loops(p, &s->forall), false);
+            put_block(p, par_ordered_as_loops(p, &s->forall), false);
         else
-            put_parallel(p, s);
+            par_put_parallel(p, s);
         break;
     case STMT_CONTRIBUTE: put_contribution(p, s); break;
     case STMT_TRAP:
