@@ -79,7 +79,7 @@ static int add_operands(Scheduler *scheduler, Node *node, Expr *expr, int floor,
         if (operand_at == 1 && scope_of_right_operand(scheduler->arena, NULL, expr))
             break;
         bool stays = operand_is_place(expr, operand_at) || type_is_dynamic(type) ||
-                     (type_is_aggregate(type) && is_call(expr));
+                     (type_is_aggregate(type) && expr->kind == EXPR_CALL);
         Part *part = stays ? NULL : new_part(scheduler, node, operand, floor);
         if (part)
             PUSH(scheduler->arena, &into->operands, part);
