@@ -214,6 +214,7 @@ typedef enum {
     SCHEDULE_BLOCKS,  // one run of processes for each worker
     SCHEDULE_CYCLIC,  // short runs, dealt out in turn
     SCHEDULE_DYNAMIC, // split when a worker is idle
+    SCHEDULE_INLINE,  // all on the worker that starts them
 } Schedule;
 
 typedef struct {

@@ -290,7 +290,7 @@ static void print_block(Printer *p, const Stmt *stmt) {
 }
 
 static void print_plan(Printer *p, const Forall *forall) {
-    static const char *const schedules[] = {"blocks", "cyclic", "dynamic"};
+    static const char *const schedules[] = {"blocks", "cyclic", "dynamic", "inline"};
     put(p, " {strip %v..%v, %s, cost %w%s%s", forall->first, forall->last,
         schedules[forall->schedule], (Wide)forall->cost, forall->may_wait ? ", may wait" : "",
         forall->prints ? ", prints" : "");
