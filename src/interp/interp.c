@@ -5,6 +5,7 @@
 #include "interp/linker.h"
 #include "interp/message.h"
 #include "interp/observe.h"
+#include "interp/output.h"
 #include "interp/rehearsal.h"
 #include "interp/task.h"
 #include "interp/variables.h"
@@ -75,10 +76,8 @@ int interpret(const Program *program, const InterpOptions *options) {
     machine->pool = pool_create(on_exhaustion, machine);
     machine->frames.pool = &machine->pool;
     run_until_stopped(machine);
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        perror("parc: cannot write the output");
-        machine->status = STATUS_ERROR;
-    }
+    if (machine->status == STATUS_SUCCESS && fflush(stdout) != 0)
+        machine->status = output_failed();
     int status = observe_finish(machine) ? STATUS_VIOLATION : machine->status;
     foreign_finish(machine);
     pool_destroy(&machine->pool);

@@ -45,6 +45,7 @@ bool observe_finish(Machine *machine) {
     Observer *observer = machine->observer;
     if (!observer)
         return false;
+    fflush(stdout);
     if (machine->options->cost)
         cost_print(observer->cost);
     races_destroy(observer->races);

@@ -1,6 +1,8 @@
 #include "interp/output.h"
 
-#include <stdio.h>
+#include "interp/message.h"
+
+#include <errno.h>
 #include <string.h>
 
 static void append(Pool *pool, OutputText *text, const char *bytes, size_t count) {
@@ -11,11 +13,18 @@ static void append(Pool *pool, OutputText *text, const char *bytes, size_t count
     text->count += count;
 }
 
+int output_failed(void) {
+    if (errno == EPIPE) // the reader has seen enough
+        return STATUS_SUCCESS;
+    perror("parc: runtime error: the output cannot be written");
+    return STATUS_ERROR;
+}
+
 static void deliver(Machine *machine, OutputText *sink, const char *bytes, size_t count) {
     if (sink)
         append(&machine->pool, sink, bytes, count);
-    else if (count > 0 && !machine->rehearsal)
-        fwrite(bytes, 1, count, stdout);
+    else if (count > 0 && !machine->rehearsal && fwrite(bytes, 1, count, stdout) < count)
+        machine_stop(machine, output_failed());
 }
 
 void output_finish_line(const Group *one) {

@@ -4,6 +4,9 @@
 
 #include "interp/machine.h"
 
+// Explains the errno of a failed write to standard output, and gives the exit status.
+int output_failed(void);
+
 // For a group of one.
 void output_write(const Group *one, const char *bytes, size_t count);
 // Writes the text as the process's own output, and frees it.

@@ -27,7 +27,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--count", type=int, default=300, help="how many programs")
     add("--jobs", type=int, default=2, help="how many modules at once")
     add("--batch", type=int, default=50, help="how many programs share a module")
-    add("--optimise", type=int, default=6, metavar="N", help="build one module in N without -O0")
+    add("--optimise", type=int, default=3, metavar="N", help="let cc optimise one module in N")
     add("--ways", nargs="+", choices=names, default=names, help="what to compare")
     add("--shrink", type=int, default=3, metavar="N", help="shrink N failures of each kind")
     add("--keep", type=Path, help="the folder for failing programs; by default beside parc")
@@ -44,7 +44,8 @@ def save(failure: Failure, runner: Runner, folder: Path, seed: int) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / f"seed{seed}-{failure.programs[0].number}.par"
     path.write_text(module_text(failure.programs))
-    print(f"FAIL {path} (CFLAGS={runner.cflags})\n  {failure.detail}", flush=True)
+    flags = "" if runner.optimises else " (CFLAGS=-O0)"
+    print(f"FAIL {path}{flags}\n  {failure.detail}", flush=True)
 
 
 def main() -> int:
@@ -59,7 +60,7 @@ def main() -> int:
 
     def judge_batch(batch: int) -> int:
         mine = numbers[batch * arguments.batch :][: arguments.batch]
-        runner = Runner(parc, "-O0" if batch % arguments.optimise else "")
+        runner = Runner(parc, optimises=batch % arguments.optimise == 0)
         failures = judge(runner, ways, [generate(arguments.seed, number) for number in mine])
         for failure in failures:
             kind = (failure.way.name, failure.kind)

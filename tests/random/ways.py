@@ -1,5 +1,6 @@
 """The ways of running a module of programs, and what each program did in each."""
 
+import functools
 import os
 import re
 import subprocess
@@ -11,7 +12,8 @@ from pathlib import Path
 from program import Program, module_text
 
 TIME_LIMIT = 300  # seconds; only a hang takes that long
-MESSAGE = re.compile(r"(?:random|listing)\.par:(\d+):\d+: ([a-z ]+): (.*)\n")
+SOURCE = "random.par"
+MESSAGE = re.compile(r"random\.par:(\d+):\d+: ([a-z ]+): (.*)\n")
 SUMMARY = re.compile(r"parc: found \d+ races?\n")
 
 
@@ -33,12 +35,13 @@ class Way:
     from_listing: bool = False  # by way of `emit --stage async`
     options: tuple[str, ...] = ()
     threads: tuple[int, ...] = ()  # none for the interpreter
+    may_optimise: bool = False
 
 
 INTERPRETED = Way("interp")
 WAYS = [
     Way("races", options=("--races",)),
-    Way("compiled", threads=(1, 2, 3, 7)),
+    Way("compiled", threads=(1, 2, 3, 7), may_optimise=True),
     Way("no-elim", options=("--no-elim",), threads=(2,)),
     Way("listing-races", from_listing=True, options=("--races",)),
     Way("listing", from_listing=True, threads=(3,)),
@@ -59,12 +62,12 @@ def outcome_of(text: str, source: list[str]) -> Outcome:
 @dataclass(frozen=True)
 class Runner:
     parc: Path
-    cflags: str
+    optimises: bool  # the C compiler, in the way that is there for the vector loops
 
     def execute(
         self, command: Sequence[str | Path], folder: Path, text: str = "", **variables: str
     ) -> tuple[int, str]:
-        variables |= {"PARC_VERIFY": "1", "CFLAGS": self.cflags, "XDG_CACHE_HOME": str(folder)}
+        variables |= {"PARC_VERIFY": "1", "XDG_CACHE_HOME": str(folder)}
         try:
             done = subprocess.run(
                 command,
@@ -80,12 +83,20 @@ class Runner:
             raise Broken(f"no end within {TIME_LIMIT} s") from None
         return done.returncode, done.stdout
 
-    def prepare(self, folder: Path, *arguments: str) -> None:
-        status, text = self.execute([self.parc, *arguments], folder)
+    def prepare(self, folder: Path, *arguments: str, **variables: str) -> None:
+        status, text = self.execute([self.parc, *arguments], folder, **variables)
         if status != 0:
             lines = [line for line in text.splitlines() if "warning" not in line]
             reason = next((line for line in lines if "error" in line), "".join(lines[:1]))
             raise Broken(f"parc {arguments[0]} ends with status {status}: {reason}")
+
+    @functools.lru_cache(maxsize=16)  # two ways need it
+    def listing_of(self, text: str) -> str:
+        with tempfile.TemporaryDirectory(prefix="parc-random-") as name:
+            folder = Path(name)
+            (folder / SOURCE).write_text(text)
+            self.prepare(folder, "emit", SOURCE, "--stage", "async", "-o", "listing.par")
+            return (folder / "listing.par").read_text()
 
     def run_all(
         self, command: Sequence[str | Path], source: Path, numbers: list[int], **variables: str
@@ -109,15 +120,14 @@ class Runner:
         numbers = [program.number for program in programs]
         with tempfile.TemporaryDirectory(prefix="parc-random-") as name:
             folder = Path(name)
-            source = folder / "random.par"
-            source.write_text(module_text(programs))
-            if way.from_listing:
-                self.prepare(folder, "emit", source.name, "--stage", "async", "-o", "listing.par")
-                source = folder / "listing.par"
+            source = folder / SOURCE
+            text = module_text(programs)
+            source.write_text(self.listing_of(text) if way.from_listing else text)
             if not way.threads:
-                command: list[str | Path] = [self.parc, "interp", source.name, *way.options]
+                command: list[str | Path] = [self.parc, "interp", SOURCE, *way.options]
                 return {way.name: self.run_all(command, source, numbers)}
-            self.prepare(folder, "build", source.name, "-o", "program", *way.options)
+            flags = "" if self.optimises and way.may_optimise else "-O0"
+            self.prepare(folder, "build", SOURCE, "-o", "program", *way.options, CFLAGS=flags)
             return {
                 f"{way.name} at {count} threads": self.run_all(
                     [folder / "program"], source, numbers, PAR_THREADS=str(count), PAR_GRAIN="0"
