@@ -201,9 +201,7 @@ Code c_expr(Printer *p, const Expr *expr) {
     case EXPR_REAL: return real_constant(p, expr);
     case EXPR_STRING: return string_constant(p, expr);
     case EXPR_NIL: return (Code){"NULL", BINDS_POSTFIX, C_OTHER};
-    case EXPR_PROC:
-        return c_code(p, BINDS_PREFIX, C_OTHER, "(ParProc)%s",
-                      (const char *)map_get(&p->c_names, expr->proc));
+    case EXPR_PROC: return c_proc_value(p, expr->proc);
     case EXPR_VAR: return variable(p, expr->var);
     case EXPR_INDEX: return element(p, expr);
     case EXPR_FIELD: return field(p, expr);

@@ -143,7 +143,8 @@ static const char *describe_index(Printer *p, const Var *var) {
 }
 
 static void print_plan(const Outline *outline, const char *site) {
-    static const char *const schedules[] = {"PAR_BLOCKS", "PAR_CYCLIC", "PAR_DYNAMIC", "PAR_ORDERED"};
+    static const char *const schedules[] = {"PAR_BLOCKS", "PAR_CYCLIC", "PAR_DYNAMIC",
+                                            "PAR_ORDERED"};
     Printer *p = outline->printer;
     const Forall *forall = outline->forall;
     c_open(p, "static const ParPlan %s_plan =", outline->name);

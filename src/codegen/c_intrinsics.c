@@ -19,6 +19,31 @@ static const struct {
     [INTRINSIC_DELIVER] = {"par_deliver", false},
     [INTRINSIC_SAVE_IDENTITY] = {"par_save_identity", false},
     [INTRINSIC_ASSUME_IDENTITY] = {"par_assume_identity", false},
+    [INTRINSIC_OPEN_NET] = {"par_open_net", true},
+    [INTRINSIC_ADD_COORDINATE] = {"par_add_coordinate", false},
+    [INTRINSIC_ADD_DIRECTION] = {"par_add_direction", false},
+    [INTRINSIC_LINK] = {"par_link", false},
+    [INTRINSIC_IDENTIFY] = {"par_identify", true},
+    [INTRINSIC_CLOSE_NET] = {"par_close_net", false},
+    [INTRINSIC_OPEN_NODE_VARIABLE] = {"par_open_node_variable", true},
+    [INTRINSIC_CLOSE_NODE_VARIABLE] = {"par_close_node_variable", false},
+    [INTRINSIC_LOCATE] = {"par_locate", true},
+    [INTRINSIC_OWN] = {"par_own", true},
+    [INTRINSIC_BEGIN_PART] = {"par_begin_part", true},
+    [INTRINSIC_ENTER_NODE] = {"par_enter_node", false},
+    [INTRINSIC_IN_NODE] = {"par_in_node", false},
+    [INTRINSIC_MEET] = {"par_meet", true},
+    [INTRINSIC_ARRIVE] = {"par_arrive", true},
+    [INTRINSIC_EXCHANGE] = {"par_exchange", false},
+    [INTRINSIC_ACCEPT] = {"par_accept", false},
+    [INTRINSIC_START_SEND] = {"par_start_send", true},
+    [INTRINSIC_SENDING] = {"par_sending", true},
+    [INTRINSIC_PUT] = {"par_put", false},
+    [INTRINSIC_RECEIVING] = {"par_receiving", true},
+    [INTRINSIC_GET] = {"par_get", false},
+    [INTRINSIC_END_ITEM] = {"par_end_item", true},
+    [INTRINSIC_END_RECEIVE] = {"par_end_receive", true},
+    [INTRINSIC_RECEIVED] = {"par_received", true},
 };
 
 static const char *plain_call(Printer *p, const Expr *call) {
@@ -27,9 +52,11 @@ static const char *plain_call(Printer *p, const Expr *call) {
     Text text = {0};
     c_append(p, &text, "%s(", plain_calls[which].function);
     for (size_t k = 0; k < args.count; k++) {
-        bool is_variable = intrinsics[which].params[k] == 'V';
+        char param = intrinsics[which].params[k];
+        const Expr *arg = args.items[k];
         c_append(p, &text, "%s%s", k ? ", " : "",
-                 (is_variable ? c_address : c_expr)(p, args.items[k]).text);
+                 param == 'n' ? c_quote(p, arg->string.bytes, arg->string.length)
+                              : (param == 'V' ? c_address : c_expr)(p, arg).text);
     }
     if (plain_calls[which].takes_site)
         c_append(p, &text, "%s%s", args.count ? ", " : "", c_site(p, call->span));
@@ -69,11 +96,20 @@ static const char *combine_families(Printer *p, const Expr *call) {
         c_expr(p, args[2]).text, c_expr(p, args[3]).text, c_length(p, args[1]->type));
 }
 
+static const char *offer(Printer *p, const Expr *call) {
+    Expr *const *args = call->intrinsic.args.items;
+    return arena_format(p->arena,
+                        "par_offer(&(ParCollective){%s, .is_scan = %s, .is_checked = true})",
+                        c_collective(p, (BinaryOp)args[0]->number, false, args[2], call->span),
+                        c_expr(p, args[1]).text);
+}
+
 static const char *(*const special_calls[INTRINSIC_COUNT])(Printer *, const Expr *) = {
     [INTRINSIC_NEW] = new_variable,
     [INTRINSIC_POST] = post,
     [INTRINSIC_REDUCE_FAMILIES] = combine_families,
     [INTRINSIC_SCAN_FAMILIES] = combine_families,
+    [INTRINSIC_OFFER] = offer,
 };
 
 Code c_intrinsic(Printer *p, const Expr *call) {

@@ -204,6 +204,7 @@ void c_combine_set(Printer *p, const Stmt *stmt);
 
 void c_declare_proc(Printer *p, const Proc *proc);
 void c_define_proc(Printer *p, const Proc *proc);
+Code c_proc_value(Printer *p, const Proc *proc);
 // An aggregate result goes to the address `result`, which is otherwise NULL.
 Code c_call(Printer *p, const Expr *call, const char *result);
 // Whether a call takes the address of its result, and does not return it.

@@ -164,6 +164,44 @@ void c_define_proc(Printer *p, const Proc *proc) {
     c_end_function(p, outer);
 }
 
+// ---- Procedure values
+
+// A function that is called as a procedure value is, and calls a C function as C does.
+static void define_adapter(Printer *p, const Proc *proc, const char *name) {
+    const Type *type = proc->type;
+    Text params = {0};
+    Text args = {0};
+    if (fills_result(NULL, type))
+        add_item(p, &params, c_declare(p, type->proc.result, "*par_result"));
+    FOR_EACH (param, type->proc.params) {
+        const char *own = arena_format(p->arena, "par_%zu", params.count);
+        bool is_copied = by_address(NULL, *param) && !by_address(proc, *param);
+        add_item(p, &params,
+                 by_address(proc, *param) ? arena_format(p->arena, "void *%s", own)
+                 : is_copied              ? c_declare_pointer(p, param->type, own)
+                                          : c_declare(p, param->type, own));
+        add_item(p, &args, arena_format(p->arena, "%s%s", is_copied ? "*" : "", own));
+        for (const Type *t = param->type; is_open(t); t = t->array.element)
+            add_item(p, &params, arena_format(p->arena, "int64_t par_%zu", params.count));
+    }
+    c_append(p, &p->declarations, "static %s {\n    %s %s(%s);\n}\n",
+             heading(p, NULL, type, name, &params),
+             fills_result(NULL, type) ? "*par_result =" : "return",
+             (const char *)map_get(&p->c_names, proc), args.count ? args.items : "");
+}
+
+Code c_proc_value(Printer *p, const Proc *proc) {
+    const char *name = map_get(&p->c_names, proc);
+    if (strcmp(prototype(p, proc, proc->type, ""), prototype(p, NULL, proc->type, "")) != 0) {
+        const char *adapter = arena_format(p->arena, "par_adapted_%s", name);
+        if (!map_get(&p->c_names, name))
+            define_adapter(p, proc, adapter);
+        map_put(p->arena, &p->c_names, name, adapter);
+        name = adapter;
+    }
+    return c_code(p, BINDS_PREFIX, C_OTHER, "(ParProc)%s", name);
+}
+
 // ---- Calls
 
 static const Proc *direct_callee(const Expr *call) {

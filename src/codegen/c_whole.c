@@ -216,9 +216,8 @@ static Code extreme(Printer *p, const Expr *expr, Code left, Code right) {
     return work == C_WIDE ? c_as(p, c_whole_of(expr->type), code) : code;
 }
 
-Code c_whole_binary(Printer *p, const Expr *expr) {
+static Code operation(Printer *p, const Expr *expr, Code left) {
     BinaryOp op = expr->binary.op;
-    Code left = c_expr(p, expr->binary.left);
     Code right = c_expr(p, expr->binary.right);
     if (op <= OP_MULTIPLY)
         return ring_operation(p, expr, left, right);
@@ -228,6 +227,37 @@ Code c_whole_binary(Printer *p, const Expr *expr) {
         return extreme(p, expr, left, right);
     return operate(p, comparing_type(p, expr, left, right), left, c_comparison_operator(op), right,
                    BINDS_COMPARISON);
+}
+
+// ---- Chains of operations
+
+enum { LONGEST_NESTED_CHAIN = 8 };
+
+static bool is_arithmetic(const Expr *expr) {
+    return expr->kind == EXPR_BINARY && expr->binary.op <= OP_MAX;
+}
+
+static Code link_of_chain(Printer *p, Text *text, const Expr *expr) {
+    if (!is_arithmetic(expr))
+        return c_expr(p, expr);
+    Code code = operation(p, expr, link_of_chain(p, text, expr->binary.left));
+    const char *name = c_new_name(p, "partial");
+    c_append(p, text, "%s %s = %s; ", c_whole_name(code.whole), name, code.text);
+    return (Code){name, BINDS_POSTFIX, code.whole};
+}
+
+// A long chain goes step by step, as C compilers are very slow on deeply nested macros.
+Code c_whole_binary(Printer *p, const Expr *expr) {
+    size_t length = 0;
+    for (const Expr *link = expr; is_arithmetic(link); link = link->binary.left)
+        length++;
+    if (length <= LONGEST_NESTED_CHAIN)
+        return operation(p, expr, c_expr(p, expr->binary.left));
+    Text steps = {0};
+    size_t scope = c_begin_scope(p);
+    Code result = link_of_chain(p, &steps, expr);
+    c_end_scope(p, scope);
+    return c_code(p, BINDS_POSTFIX, result.whole, "({ %s%s; })", steps.items, result.text);
 }
 
 // ---- Unary operators

@@ -8,6 +8,7 @@
 #include "runtime/core/memory.h"
 #include "runtime/core/output.h"
 #include "runtime/core/sets.h"
+#include "runtime/net/net.h"
 #include "runtime/threads/collective.h"
 #include "runtime/threads/forall.h"
 #include "runtime/threads/semaphore.h"

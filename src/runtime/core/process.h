@@ -63,6 +63,7 @@ typedef struct {
     ParText *collected;         // where output goes; NULL for standard output
     ParText *line;              // the unfinished line of an asynchronous process
     ParSite library_call;
+    struct ParNode *node; // set if it is a node of a net, which its children are not
 } ParProcess;
 
 // One execution of a FORALL. Its parent writes it before any process starts.

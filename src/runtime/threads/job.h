@@ -12,12 +12,14 @@ static inline void par_copy_process(ParProcess *to, const volatile ParProcess *f
     to->collected = from->collected;
     to->line = from->line;
     to->library_call = from->library_call;
+    to->node = from->node;
 }
 
 // A process starts with its parent's output, and is named by its own indices.
 static inline void par_enter_job(const ParJob *job) {
     par_self.job = job;
     par_self.assumed = NULL;
+    par_self.node = NULL;
     par_self.collected = job->parent.collected;
     par_self.line = job->parent.line;
     par_self.library_call = job->parent.library_call;

@@ -16,6 +16,7 @@
 enum {
     // Address space only: 10,000 frames of 8 KB fit three times, and pages come when they are used.
     LARGEST_STACK = 256 << 20,
+    FEW_WORKERS = 8,
     SMALLEST_STACK = 4 << 20,
     STACK_RESERVE = 1 << 20, // for C functions, and for procedures that do not check
     SIGNAL_STACK = 128 << 10,
@@ -30,8 +31,11 @@ PAR_PER_THREAD size_t par_stack_size;
 
 static size_t stack_size = LARGEST_STACK;
 
-// Under a limit on address space, the stacks together take at most a quarter of it.
+// Endless recursion through FORALL fills every stack, so many workers get smaller ones. Under a
+// limit on address space, the stacks together take at most a quarter of it.
 static void choose_stack_size(int workers) {
+    if (workers > FEW_WORKERS)
+        stack_size /= 2;
     struct rlimit limit;
     if (getrlimit(RLIMIT_AS, &limit) == 0)
         while (stack_size > SMALLEST_STACK && stack_size * (size_t)workers > limit.rlim_cur / 4)
