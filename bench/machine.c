@@ -2,10 +2,27 @@
 // per second, on the same threads and with the same flags as the kernels (so without FMA).
 #include "bench.h"
 
-enum { WORDS = 40000000, LANES = 96, REPEATS = 4000000, TRIES = 5 };
+#include <math.h>
+
+enum { WORDS = 40000000, REPEATS = 4000000, TRIES = 5 };
+
+#ifdef __AVX512F__
+enum { LANES = 96 }; // twelve vector registers
+#else
+enum { LANES = 48 };
+#endif
+
+static double reading(double *words) {
+    double start = omp_get_wtime(), sum = 0;
+#pragma omp parallel for simd schedule(static) reduction(+ : sum)
+    for (long i = 0; i < WORDS / 2; i++)
+        sum += words[i] + words[i + WORDS / 2];
+    words[0] = sum;
+    return 8.0 * WORDS / (omp_get_wtime() - start);
+}
 
 // An update in place, which moves no byte that is not counted.
-static double bandwidth(double *words) {
+static double updating(double *words) {
     double start = omp_get_wtime();
 #pragma omp parallel for simd schedule(static)
     for (long i = 0; i < WORDS; i++)
@@ -33,10 +50,8 @@ static double arithmetic(double *words) {
 
 static double best(double (*rate)(double *), double *words) {
     double most = 0;
-    for (int try = 0; try < TRIES; try++) {
-        double found = rate(words);
-        most = found > most ? found : most;
-    }
+    for (int try = 0; try < TRIES; try++)
+        most = fmax(most, rate(words));
     return most;
 }
 
@@ -45,6 +60,6 @@ int main(void) {
 #pragma omp parallel for schedule(static)
     for (long i = 0; i < WORDS; i++)
         words[i] = 1.0;
-    double bytes = best(bandwidth, words);
+    double bytes = fmax(best(reading, words), best(updating, words));
     printf("%.0f %.0f\n", bytes, best(arithmetic, words));
 }

@@ -21,14 +21,15 @@ HEADING = f"""
 {"kernel":<28}{"Par":>8}{"OpenMP":>8}{"speed":>7}{"bytes":>8}{"flops":>8}{"Par":>7}{"OpenMP":>7}\
 {"compile":>8}"""
 LEGEND = """
-Speed is OpenMP's time over Par's. A share counts the bytes and flops of the plain algorithm in Par's
-time, so reuse of the cache can take it past 100%. gfortran runs on one thread."""
+Speed is OpenMP's time over Par's. A share counts the bytes and flops of the plain algorithm in
+Par's time, so reuse of the cache can take it past 100%. gfortran runs on one thread. No program is
+seen to use less memory than this script, which starts it."""
 
 
 def measure_peaks(settings: Settings) -> list[float]:
     """Bytes and floating-point operations per second."""
     executable = settings.scratch / "machine"
-    subprocess.run([*sides.C_COMPILER, FOLDER / "machine.c", "-o", executable], check=True)
+    subprocess.run([*sides.C_COMPILER, FOLDER / "machine.c", "-o", executable, "-lm"], check=True)
     words, _ = sides.execute(executable, settings.threads)
     return [float(word) for word in words]
 
@@ -40,8 +41,9 @@ def print_row(label: str, row: dict[str, Side], peaks: list[float]) -> None:
         for work, peak in zip(theirs.work, peaks)
     )
     print(
-        f"{label:<28}{ours.seconds:>8.3f}{theirs.seconds:>8.3f}{theirs.seconds / ours.seconds:>6.2f}x"
-        f"{shares}{ours.megabytes:>7.0f}{theirs.megabytes:>7.0f}{row[PAR].compile_seconds:>8.2f}"
+        f"{label:<28}{ours.seconds:>8.3f}{theirs.seconds:>8.3f}"
+        f"{theirs.seconds / ours.seconds:>6.2f}x{shares}"
+        f"{ours.megabytes:>7.0f}{theirs.megabytes:>7.0f}{row[PAR].compile_seconds:>8.2f}"
     )
     for name, side in row.items():
         if name not in (PAR, OPENMP):
@@ -112,7 +114,7 @@ def count_barriers(settings: Settings) -> None:
         for forall in json.loads(explained)["foralls"]:
             before += forall["sync_points"]
             after += forall["barriers"]
-    print(f"samples/: {before - after} of {before} barriers are removed ({1 - after / before:.0%}).")
+    print(f"samples/: {before - after} of {before} barriers removed ({1 - after / before:.0%}).")
 
 
 OTHER_PARTS = {"start-up": time_start_up, "barriers": count_barriers}
@@ -139,7 +141,8 @@ def main() -> int:
             parser.error(f"there is no benchmark {name}")
 
     with tempfile.TemporaryDirectory() as folder:
-        settings = Settings(given.parc.resolve(), given.threads, given.runs, given.options, Path(folder))
+        parc = given.parc.resolve()
+        settings = Settings(parc, given.threads, given.runs, given.options, Path(folder))
         kernels = [name for name in names if name not in OTHER_PARTS]
         sound = not kernels or compare(kernels, settings)
         for name, part in OTHER_PARTS.items():

@@ -1,8 +1,8 @@
 """The sides of a kernel, and how they are built and measured.
 
 A kernel is NAME.par beside NAME.c, with OpenMP. NAME.ispc (linked into NAME.c, which then sees
-WITH_ISPC) and NAME.f90 add further sides. Each side times its own work, and prints the seconds and a
-checksum; the C side adds the bytes and the operations of the algorithm. A comment such as
+WITH_ISPC) and NAME.f90 add further sides. Each side times its own work, and prints the seconds and
+a checksum; the C side adds the bytes and the operations of the algorithm. A comment such as
 `(* sizes: N=1000 N=10000 *)` in NAME.par asks for a row for each definition, given with -D.
 """
 
@@ -61,8 +61,8 @@ def sizes_of(kernel: str) -> list[str]:
 
 def execute(executable: Path, threads: int) -> tuple[list[str], float]:
     """The words that a program prints, and its peak memory in megabytes."""
-    environment = os.environ | {"PAR_THREADS": str(threads), "OMP_NUM_THREADS": str(threads)}
-    with subprocess.Popen([executable], env=environment, stdout=subprocess.PIPE, text=True) as child:
+    variables = os.environ | {"PAR_THREADS": str(threads), "OMP_NUM_THREADS": str(threads)}
+    with subprocess.Popen([executable], env=variables, stdout=subprocess.PIPE, text=True) as child:
         assert child.stdout
         output = child.stdout.read()
         _, status, usage = os.wait4(child.pid, 0)  # the only wait that tells this child's memory

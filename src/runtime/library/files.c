@@ -148,8 +148,9 @@ int64_t par_lib_write_bytes(uint32_t file, const void *bytes, int64_t count) {
 
 void par_lib_seek(uint32_t file, int64_t offset, bool from_end) {
     FILE *stream = stream_of(file);
-    if (stream)
-        fseeko(stream, offset, from_end ? SEEK_END : SEEK_SET);
+    if (stream && fseeko(stream, offset, from_end ? SEEK_END : SEEK_SET) == 0 &&
+        ftello(stream) == 0)
+        files[resolve(file)].was_read = false;
 }
 
 int64_t par_lib_position(uint32_t file) {
