@@ -9,8 +9,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from generator import generate
-from program import module_text
+from generator import FEATURES, generate
+from program import Program, module_text
 from verdict import Failure, judge, shrink
 from ways import WAYS, Runner
 
@@ -29,6 +29,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--batch", type=int, default=50, help="how many programs share a module")
     add("--optimise", type=int, default=3, metavar="N", help="let cc optimise one module in N")
     add("--ways", nargs="+", choices=names, default=names, help="what to compare")
+    add("--feature", nargs="+", choices=FEATURES, default=[], help="give every program these")
     add("--shrink", type=int, default=3, metavar="N", help="shrink N failures of each kind")
     add("--keep", type=Path, help="the folder for failing programs; by default beside parc")
     add("--print", action="store_true", help="print the programs, and run nothing")
@@ -51,8 +52,12 @@ def save(failure: Failure, runner: Runner, folder: Path, seed: int) -> None:
 def main() -> int:
     arguments = parse_arguments()
     numbers = range(arguments.first, arguments.first + arguments.count)
+
+    def programs(wanted: range) -> list[Program]:
+        return [generate(arguments.seed, number, arguments.feature) for number in wanted]
+
     if arguments.print:
-        print(module_text([generate(arguments.seed, number) for number in numbers]), end="")
+        print(module_text(programs(numbers)), end="")
         return 0
     parc: Path = arguments.parc.resolve()
     ways = [way for way in WAYS if way.name in arguments.ways]
@@ -61,7 +66,7 @@ def main() -> int:
     def judge_batch(batch: int) -> int:
         mine = numbers[batch * arguments.batch :][: arguments.batch]
         runner = Runner(parc, optimises=batch % arguments.optimise == 0)
-        failures = judge(runner, ways, [generate(arguments.seed, number) for number in mine])
+        failures = judge(runner, ways, programs(mine))
         for failure in failures:
             kind = (failure.way.name, failure.kind)
             kinds.append(kind)

@@ -114,7 +114,7 @@ class Program:
         yield from self.sizes.lines(used)
         yield from declarations(nested=False)
         yield f"PROCEDURE Program{self.number};"
-        yield "  VAR row, column : INTEGER;"
+        yield "  VAR row, column, layer : INTEGER;"
         yield from (f"  {line}" for line in declarations(nested=True))
         yield "BEGIN"
         yield from (f"  {each.fill};" for each in data if each.fill)
