@@ -29,6 +29,13 @@ Expr *expr_boolean(Arena *arena, bool value) {
     return expr_number(arena, &type_boolean, value);
 }
 
+Expr *expr_text(Arena *arena, const char *text) {
+    size_t length = strlen(text);
+    const Type *type =
+        type_array(arena, expr_whole(arena, 0), expr_whole(arena, (Wide)length - 1), &type_char);
+    return NEW(arena, Expr, .kind = EXPR_STRING, .type = type, .string = {text, length});
+}
+
 Expr *expr_nil(Arena *arena, const Type *type) {
     return NEW(arena, Expr, .kind = EXPR_NIL, .type = type);
 }

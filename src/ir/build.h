@@ -8,6 +8,8 @@ Var *var_new(Arena *arena, VarKind kind, const char *name, const Type *type);
 Expr *expr_number(Arena *arena, const Type *type, Wide value);
 Expr *expr_whole(Arena *arena, Wide value); // a LONGINT
 Expr *expr_boolean(Arena *arena, bool value);
+// A string constant, whose array has just that many characters.
+Expr *expr_text(Arena *arena, const char *text);
 Expr *expr_nil(Arena *arena, const Type *type);
 Expr *expr_proc(Arena *arena, Proc *proc);
 Expr *expr_var(Arena *arena, Var *var);

@@ -1,6 +1,6 @@
 // Operations that the run-time system provides and the compiler must understand.
 //
-// Those from INTRINSIC_IN_FORALL on are what is left of lock-step after lowering. The built-in
+// Those from INTRINSIC_IN_FORALL on are what is left of lock-step and of nets. The built-in
 // module Lockstep exports them, so that a lowered program can be printed and compiled again.
 #pragma once
 
@@ -40,17 +40,66 @@ typedef enum {
     INTRINSIC_SAVE_IDENTITY,
     INTRINSIC_ASSUME_IDENTITY, // for the rest of the process's life
 
+    // ---- Nets. A net and a node variable are ADDRESSes of the run-time system's descriptions.
+    // Nodes have numbers from 0. A direction is a name and a subscript, 0 unless it is a family.
+
+    // NET: these four, in this order. Their errors are reported at the first.
+    INTRINSIC_OPEN_NET,       // (VAR net, name), which closes the old one
+    INTRINSIC_ADD_COORDINATE, // (net, name, low, high)
+    INTRINSIC_ADD_DIRECTION,  // (net, name, is a family, low, high)
+    INTRINSIC_LINK,           // (net, direction, subscript, node, VAR the neighbour's coordinates)
+    INTRINSIC_IDENTIFY,       // (net, node, former net, its node)
+    INTRINSIC_CLOSE_NET,      // (net); NIL does nothing
+
+    // Each processor has `count` elements, which start like the given one.
+    INTRINSIC_OPEN_NODE_VARIABLE,  // (VAR element, its size, count): ADDRESS
+    INTRINSIC_CLOSE_NODE_VARIABLE, // (variable); NIL does nothing
+    INTRINSIC_LOCATE,              // (variable, net, node, name): where that node has it
+    INTRINSIC_OWN,                 // (variable, name): where the running node has it
+
+    // A part is BEGIN_PART and a FORALL IN PARALLEL, whose processes each enter their node first.
+    // A process is then that node, and collects its output; its children are not.
+    INTRINSIC_BEGIN_PART, // (net)
+    INTRINSIC_ENTER_NODE, // (net, node)
+    INTRINSIC_IN_NODE,    // (): BOOLEAN
+    // Waits until all nodes have come to a point, which must be the same. Point 0 ends the part.
+    // Unless they have made offers, their output appears.
+    INTRINSIC_MEET, // (point)
+    // The same without waiting: each node arrives and ends its process, and serial code does the
+    // rest. Another FORALL may then enter the nodes again.
+    INTRINSIC_ARRIVE,   // (point)
+    INTRINSIC_EXCHANGE, // (net): the point
+
+    // REDUCE and SCAN over the nodes: an offer, a meeting, and then the result.
+    INTRINSIC_OFFER,  // (op, is a scan, VAR value)
+    INTRINSIC_ACCEPT, // (VAR result of the value's type)
+
+    // A round: START_SEND {IF SENDING THEN {PUT} END}, a meeting, and
+    // {IF RECEIVING THEN {GET} END_ITEM END} END_RECEIVE. Types of elements are compared by name.
+    INTRINSIC_START_SEND,  // ()
+    INTRINSIC_SENDING,     // (direction, subscript, type, size): FALSE if the item is skipped
+    INTRINSIC_PUT,         // (VAR data, count of elements)
+    INTRINSIC_RECEIVING,   // (direction, subscript, is ALONG, type): FALSE if the item is skipped
+    INTRINSIC_GET,         // (VAR target, count): takes that many, or all that are left
+    INTRINSIC_END_ITEM,    // (the target's name): none may be left
+    INTRINSIC_END_RECEIVE, // (): no item may be left
+    INTRINSIC_RECEIVED,    // (direction, subscript): LONGINT
+
     INTRINSIC_COUNT,
 } Intrinsic;
 
-enum { IDENTITY_WORDS = 8 };
+enum { IDENTITY_WORDS = 8, END_OF_PART = 0 };
 
 typedef struct {
     const char *name; // in module Lockstep; NULL if the language has its own spelling
     // A letter for each parameter: w a whole number, a an ADDRESS or pointer, o an operator,
-    // v a value of any type, V a variable of any type.
+    // n a name, which is a string constant, v a value of any type, V a variable of any type.
     const char *params;
     const Type *result; // NULL if it has none, or if it varies
 } IntrinsicInfo;
 
 extern const IntrinsicInfo intrinsics[INTRINSIC_COUNT];
+
+static inline bool intrinsic_is_for_nets(Intrinsic which) {
+    return which >= INTRINSIC_OPEN_NET;
+}

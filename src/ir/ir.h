@@ -36,7 +36,8 @@ struct Var {
     const Module *module;      // of a global; in a foreign module it is a C variable of that name
     bool is_scratch;           // always written before it is read, so it need not start as zero
     bool is_exposed;           // found by lowering: a pointer may lead into it
-    // An ADDRESS that is only ever given fresh memory or NIL. Lowering names that memory `owned`.
+    // An ADDRESS that is only ever given NIL or memory that nothing else in its scope leads to:
+    // fresh memory, or a node's own variable. Lowering names that memory `owned`.
     bool owns_target;
     Var *owned;
     // Plan
@@ -222,10 +223,13 @@ typedef struct {
     bool by_value; // a scalar that keeps its value while the FORALL runs
 } Capture;
 
+typedef struct PartOrigin PartOrigin;
+
 // A FORALL as the user wrote it. Its copies and phases all point here.
 typedef struct {
     Span span; // from FORALL to SYNC or PARALLEL
     ForallMode mode;
+    PartOrigin *part; // set if the user wrote PARBEGIN instead
 } ForallOrigin;
 
 typedef struct {
@@ -329,6 +333,31 @@ struct Stmt {
     };
 };
 
+// ---- Nets as the user wrote them, for `parc explain`
+
+typedef struct {
+    const char *name;
+    Span span;
+    VEC(const char *) coordinates, directions; // as their text has them
+    Wide nodes;                                // -1 if only the run can tell
+} NetOrigin;
+
+// A SEND with its RECEIVE, a REDUCE or a SCAN: where the nodes wait for each other.
+typedef struct {
+    const char *statement;
+    Span span;
+    VEC(const char *) directions; // of a SEND; each is a round
+} Meeting;
+
+struct PartOrigin {
+    Span span, end; // PARBEGIN and PAREND
+    const NetOrigin *net;
+    // Found by lowering
+    VEC(const Meeting *) meetings; // those that it may come to, in procedures too
+    size_t phases;                 // 0 if the nodes are parked at meetings instead
+    const char *obstacle;          // why they are
+};
+
 // ---- Procedures and programs
 
 // What a C function does besides reading its arguments and writing its VAR arguments.
@@ -362,7 +391,10 @@ typedef struct {
     VEC(Proc *) procs; // all of them: nested ones, C functions, initialisers and `main`
     Proc *main;        // calls the imported modules' initialisers in order, then does its own work
     VEC(const ForallOrigin *) foralls; // each in the user's files, in the order of the text
-    VEC(const Source *) sources;       // every file that was read; the program module's first
+    VEC(const NetOrigin *) nets;
+    VEC(PartOrigin *) parts;
+    VEC(Meeting *) meetings;     // point k is at k - 1
+    VEC(const Source *) sources; // every file that was read; the program module's first
     // The user's code takes or computes addresses, so a pointer may lead anywhere.
     bool uses_addresses;
     // Lowering has copied code out of the library, so a listing cannot just import it.

@@ -115,6 +115,7 @@ static const char *verify_intrinsic(const Expr *e) {
         char param = *params++;
         REQUIRE(param == 'V'   ? expr_is_designator(*arg)
                 : param == 'a' ? is(*arg, TYPE_POINTER)
+                : param == 'n' ? (*arg)->kind == EXPR_STRING
                                : param == 'v' || is_ordinal(*arg),
                 "an intrinsic's argument suits its parameter");
     }

@@ -80,6 +80,18 @@ struct ParJob {
 
 extern PAR_PER_THREAD ParProcess par_self;
 
+// Word by word, as the fields were stored: a wider load would stall until those stores retire.
+static inline void par_copy_process(ParProcess *to, const volatile ParProcess *from) {
+    to->job = from->job;
+    to->row = from->row;
+    to->index = from->index;
+    to->assumed = from->assumed;
+    to->collected = from->collected;
+    to->line = from->line;
+    to->library_call = from->library_call;
+    to->node = from->node;
+}
+
 static inline bool par_in_forall(void) {
     return par_self.job != NULL;
 }

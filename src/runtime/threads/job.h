@@ -3,18 +3,6 @@
 
 #include "runtime/core/process.h"
 
-// Word by word, as the fields were stored: a wider load would stall until those stores retire.
-static inline void par_copy_process(ParProcess *to, const volatile ParProcess *from) {
-    to->job = from->job;
-    to->row = from->row;
-    to->index = from->index;
-    to->assumed = from->assumed;
-    to->collected = from->collected;
-    to->line = from->line;
-    to->library_call = from->library_call;
-    to->node = from->node;
-}
-
 // A process starts with its parent's output, and is named by its own indices.
 static inline void par_enter_job(const ParJob *job) {
     par_self.job = job;

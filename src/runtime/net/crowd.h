@@ -1,0 +1,70 @@
+// The nodes of a net on threads. Between two meetings a node writes only its own state. It reads
+// what its neighbours sent before the last one, while they fill their other outbox.
+#pragma once
+
+#include "runtime/net/topology.h"
+#include "runtime/threads/parking.h"
+#include "runtime/threads/pool.h"
+
+// A node's end of a link.
+typedef struct {
+    int64_t received; // elements, by the last item that named the link
+    int64_t taken;    // items that came over it in this round
+} ParPort;
+
+// The item that a node is receiving.
+typedef struct {
+    const char *next;
+    int64_t size;   // of an element
+    int64_t length; // of the message
+    int64_t room;   // in the targets so far
+    int32_t link;   // that the item named
+} ParIntake;
+
+typedef struct ParNode {
+    ParNet *net;
+    int32_t number;
+    bool has_offer;
+    uint8_t turn;       // which outbox this round uses; the same on all nodes
+    uint32_t signature; // of the links that its SEND named
+    ParSite sent_at;    // from a SEND to the end of its RECEIVE; otherwise NULL
+    ParSite waits_at;
+    size_t item; // where the one that it is sending starts
+    ParIntake intake;
+    ParText output;
+    ParText outboxes[2];
+    ParPort ports[];
+} ParNode;
+
+// Where a node has arrived. All nodes have the same, or else the program is wrong.
+typedef struct {
+    uint32_t point, signature;
+} ParStamp;
+
+typedef struct ParCrowd {
+    char *nodes;
+    size_t stride;
+    ParStamp *stamps;
+    // REDUCE and SCAN. Each node writes its own offer; the exchange turns them into results.
+    void *offers, *results;
+    size_t result_size, result_stride;
+    PAR_APART ParCollective collective; // written by node 0
+    _Atomic bool has_output;            // set by any node, cleared by the exchange
+    // For nodes that are parked at a meeting, under the scheduler's lock.
+    int64_t arrived;
+    ParQueue waiting;
+} ParCrowd;
+
+static inline ParNode *par_node_of(const ParNet *net, int64_t number) {
+    return (ParNode *)(net->crowd->nodes + (size_t)number * net->crowd->stride);
+}
+
+// The caller, if it is a node. Otherwise the program stops.
+ParNode *par_running_node(const char *statement, ParSite site);
+void par_dismiss_crowd(ParNet *net);
+
+// Says why the nodes' stamps differ.
+__attribute__((cold, noreturn)) void par_fail_meeting(const ParNet *net);
+// The links that a node's SEND named, such as "(Dim(1), Left)".
+const char *par_sent_links(const ParNode *node);
+__attribute__((cold, noreturn)) void par_fail_unreceived(const ParNode *node);

@@ -1,0 +1,173 @@
+// Where the nodes wait for each other: a RECEIVE, a REDUCE, a SCAN, and the end of a part.
+#include "runtime/core/memory.h"
+#include "runtime/core/output.h"
+#include "runtime/net/crowd.h"
+#include "runtime/threads/folding.h"
+
+#include <stdlib.h>
+
+enum { END_OF_PART = 0, LARGEST_VALUE = 8 };
+
+static void gather_crowd(ParNet *net, ParSite site) {
+    uint64_t count = (uint64_t)net->count;
+    size_t size = sizeof(ParNode) + (size_t)net->link_count * sizeof(ParPort);
+    ParCrowd *crowd = net->crowd = aligned_alloc(_Alignof(ParCrowd), sizeof *crowd);
+    if (!crowd)
+        par_fail_memory(site);
+    *crowd = (ParCrowd){.stride = size + -size % PAR_CACHE_LINE,
+                        .stamps = par_zeroed(count * sizeof(ParStamp), site),
+                        .offers = par_scratch(count * LARGEST_VALUE, site),
+                        .results = par_scratch(count * LARGEST_VALUE, site)};
+    crowd->nodes = par_zeroed(count * crowd->stride, site);
+    for (int32_t number = 0; number < net->count; number++) {
+        par_node_of(net, number)->net = net;
+        par_node_of(net, number)->number = number;
+    }
+    par_find_opposites(net);
+}
+
+void par_dismiss_crowd(ParNet *net) {
+    ParCrowd *crowd = net->crowd;
+    if (!crowd)
+        return;
+    for (int64_t number = 0; number < net->count; number++) {
+        ParNode *node = par_node_of(net, number);
+        free(node->output.bytes);
+        free(node->outboxes[0].bytes);
+        free(node->outboxes[1].bytes);
+    }
+    par_release(crowd->nodes);
+    par_release(crowd->stamps);
+    par_release(crowd->offers);
+    par_release(crowd->results);
+    free(crowd);
+}
+
+void par_begin_part(ParNet *net, ParSite site) {
+    par_require_serial("PARBEGIN", site);
+    par_require_net(net, site);
+    if (!net->crowd)
+        gather_crowd(net, site);
+}
+
+void par_enter_node(ParNet *net, int64_t node) {
+    par_self.node = par_node_of(net, node);
+    par_self.collected = &par_self.node->output;
+    par_self.line = NULL;
+}
+
+ParNode *par_running_node(const char *statement, ParSite site) {
+    if (PAR_UNLIKELY(!par_self.node))
+        par_fail(PAR_MESSAGE(par_in_forall() ? "%s inside a FORALL" : "%s outside a parallel part",
+                             statement),
+                 site);
+    return par_self.node;
+}
+
+// ---- REDUCE and SCAN
+
+void par_offer(const ParCollective *collective) {
+    ParNode *node = par_running_node(collective->is_scan ? "SCAN" : "REDUCE", collective->site);
+    ParCrowd *crowd = node->net->crowd;
+    size_t size = par_element_size(collective);
+    memcpy((char *)crowd->offers + (size_t)node->number * size, collective->target, size);
+    node->has_offer = true;
+    if (node->number == 0)
+        crowd->collective = *collective;
+}
+
+static void combine_offers(ParCrowd *crowd, size_t count) {
+    const ParCollective *collective = &crowd->collective;
+    size_t size = par_element_size(collective);
+    ParPartial total = par_identity(collective);
+    for (size_t first = 0; first < count; first += PAR_BLOCK) {
+        size_t length = count - first < PAR_BLOCK ? count - first : PAR_BLOCK;
+        char *block = (char *)crowd->offers + first * size;
+        ParPartial part;
+        if (collective->is_scan) {
+            block = memcpy((char *)crowd->results + first * size, block, length * size);
+            par_start_scan(collective, block, length, &part);
+            par_finish_scan(collective, block, length, total);
+        } else {
+            part = par_fold(collective, block, length);
+        }
+        total = par_join(collective, total, part);
+    }
+    if (!collective->is_scan)
+        par_store(collective, crowd->results, total);
+    crowd->result_size = size;
+    crowd->result_stride = collective->is_scan ? size : 0;
+}
+
+void par_accept(void *result) {
+    ParNode *node = par_self.node;
+    const ParCrowd *crowd = node->net->crowd;
+    memcpy(result, (char *)crowd->results + (size_t)node->number * crowd->result_stride,
+           crowd->result_size);
+    node->has_offer = false;
+}
+
+// ---- Meetings
+
+void par_arrive(int64_t point, ParSite site) {
+    ParNode *node = par_running_node("RECEIVE", site);
+    ParCrowd *crowd = node->net->crowd;
+    if (point == END_OF_PART && node->sent_at)
+        par_fail_unreceived(node);
+    node->waits_at = site;
+    // In a time loop the stamp stays the same, and so in every worker's cache.
+    ParStamp stamp = {(uint32_t)point, node->sent_at ? node->signature : 0};
+    if (memcmp(&crowd->stamps[node->number], &stamp, sizeof stamp) != 0)
+        crowd->stamps[node->number] = stamp;
+    // Relaxed: the meeting itself orders it.
+    if (node->output.length > 0)
+        atomic_store_explicit(&crowd->has_output, true, memory_order_relaxed);
+}
+
+// The caller may be the node that came last, so it steps out of that part.
+static void write_output(const ParNet *net) {
+    if (!atomic_load_explicit(&net->crowd->has_output, memory_order_relaxed))
+        return;
+    atomic_store_explicit(&net->crowd->has_output, false, memory_order_relaxed);
+    ParText *own = par_self.collected;
+    par_self.collected = NULL;
+    for (int64_t number = 0; number < net->count; number++) {
+        ParText *output = &par_node_of(net, number)->output;
+        par_write(output->bytes, (int64_t)output->length);
+        output->length = 0;
+    }
+    par_self.collected = own;
+}
+
+int64_t par_exchange(ParNet *net) {
+    ParCrowd *crowd = net->crowd;
+    size_t count = (size_t)net->count;
+    if (count == 0)
+        return END_OF_PART;
+    if (memcmp(crowd->stamps, crowd->stamps + 1, (count - 1) * sizeof(ParStamp)) != 0) {
+        write_output(net);
+        par_fail_meeting(net);
+    }
+    if (par_node_of(net, 0)->has_offer)
+        combine_offers(crowd, count);
+    else
+        write_output(net);
+    return crowd->stamps[0].point;
+}
+
+void par_meet(int64_t point, ParSite site) {
+    par_arrive(point, site);
+    ParNet *net = par_self.node->net;
+    ParCrowd *crowd = net->crowd;
+    par_lock_scheduler();
+    if (++crowd->arrived == net->count) {
+        crowd->arrived = 0;
+        par_exchange(net);
+        while (crowd->waiting.first)
+            par_unpark(&crowd->waiting);
+    } else if (point != END_OF_PART) {
+        par_park(&crowd->waiting, site);
+        return;
+    }
+    par_unlock_scheduler();
+}

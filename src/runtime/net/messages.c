@@ -1,0 +1,157 @@
+// SEND and RECEIVE on threads. A SEND copies its items to the node's outbox, and the neighbours
+// copy them from there. Every outbox of a round lists the same links, skipped items included, so a
+// node's own outbox tells it what it has to receive.
+#include "runtime/core/failure.h"
+#include "runtime/net/crowd.h"
+
+#include <inttypes.h>
+
+// In an outbox each is followed by its elements, which are padded to its alignment.
+typedef struct {
+    const char *element; // the name of its type
+    int64_t size, count;
+    int32_t link;
+} Item;
+
+static size_t aligned(size_t offset) {
+    return offset + -offset % _Alignof(Item);
+}
+
+static const Item *item_at(const ParText *outbox, size_t offset) {
+    return offset < outbox->length ? (const Item *)(outbox->bytes + offset) : NULL;
+}
+
+static const Item *item_after(const ParText *outbox, const Item *item) {
+    size_t start = (size_t)((const char *)(item + 1) - outbox->bytes);
+    return item_at(outbox, aligned(start + (size_t)(item->size * item->count)));
+}
+
+// ---- SEND
+
+void par_fail_unreceived(const ParNode *node) {
+    par_fail("this SEND is not followed by its RECEIVE", node->sent_at);
+}
+
+void par_start_send(ParSite site) {
+    ParNode *node = par_running_node("SEND", site);
+    if (node->sent_at)
+        par_fail_unreceived(node);
+    node->sent_at = site;
+    node->signature = 0;
+    node->turn ^= 1;
+    node->outboxes[node->turn].length = 0;
+}
+
+bool par_sending(const char *direction, int64_t subscript, const char *element, int64_t size,
+                 ParSite site) {
+    enum { HASH_FACTOR = 16777619 };
+    ParNode *node = par_self.node;
+    int32_t link = par_find_link(node->net, direction, subscript, site);
+    node->signature = (node->signature ^ (uint32_t)link) * HASH_FACTOR + 1;
+    ParText *outbox = &node->outboxes[node->turn];
+    node->item = aligned(outbox->length);
+    if (node->item > outbox->length)
+        par_text_append(outbox, &(Item){0}, node->item - outbox->length);
+    par_text_append(outbox, &(Item){element, size, 0, link}, sizeof(Item));
+    return node->net->links[link].to[node->number] != PAR_NOBODY;
+}
+
+void par_put_data(const void *data, int64_t count) {
+    ParNode *node = par_self.node;
+    ParText *outbox = &node->outboxes[node->turn];
+    Item *item = (Item *)(outbox->bytes + node->item);
+    item->count += count;
+    if (count > 0)
+        par_text_append(outbox, data, (size_t)(count * item->size));
+}
+
+const char *par_sent_links(const ParNode *node) {
+    ParText text = {0};
+    const ParText *outbox = &node->outboxes[node->turn];
+    for (const Item *item = item_at(outbox, 0); item; item = item_after(outbox, item))
+        par_text_format(&text, "%s%s", text.length ? ", " : "",
+                        par_link_name(node->net, item->link));
+    return PAR_MESSAGE("(%s)", text.bytes ? text.bytes : "");
+}
+
+// ---- RECEIVE
+
+static const Item *next_item(ParNode *node, int32_t sender, int32_t link, ParSite site) {
+    const ParNet *net = node->net;
+    int64_t earlier = node->ports[link].taken++;
+    int64_t to_skip = earlier;
+    const ParText *outbox = &par_node_of(net, sender)->outboxes[node->turn];
+    for (const Item *item = item_at(outbox, 0); item; item = item_after(outbox, item))
+        if (item->link == link && to_skip-- == 0)
+            return item;
+    par_fail(PAR_MESSAGE("there is nothing to receive: node %s sent no %sitem in direction %s",
+                         par_node_name(net, sender), earlier > 0 ? "further " : "",
+                         par_link_name(net, link)),
+             site);
+}
+
+bool par_receiving(const char *direction, int64_t subscript, bool is_along, const char *element,
+                   ParSite site) {
+    ParNode *node = par_self.node;
+    const ParNet *net = node->net;
+    int32_t named = par_find_link(net, direction, subscript, site);
+    const ParLink *link = &net->links[named];
+    int32_t travelled = is_along ? named : link->opposite;
+    if (travelled == PAR_NOBODY)
+        par_fail(PAR_MESSAGE("the direction %s has no opposite; to take what travelled in it, "
+                             "write ALONG %s",
+                             par_link_name(net, named), par_link_name(net, named)),
+                 site);
+    int32_t sender = (is_along ? link->from : link->to)[node->number];
+    if (sender == PAR_NOBODY) {
+        node->ports[named].received = 0;
+        return false;
+    }
+    const Item *item = next_item(node, sender, travelled, site);
+    if (!par_same_name(item->element, element))
+        par_fail(PAR_MESSAGE("node %s sent %s in direction %s, but this item receives %s",
+                             par_node_name(net, sender), item->element,
+                             par_link_name(net, travelled), element),
+                 site);
+    node->intake = (ParIntake){(const char *)(item + 1), item->size, item->count, 0, named};
+    return true;
+}
+
+void par_get_data(void *target, int64_t count) {
+    ParIntake *intake = &par_self.node->intake;
+    int64_t left = intake->length - intake->room;
+    if (left > 0 && count > 0)
+        memcpy(target, intake->next + intake->room * intake->size,
+               (size_t)((count < left ? count : left) * intake->size));
+    intake->room += count;
+}
+
+void par_end_item(const char *target, ParSite site) {
+    ParNode *node = par_self.node;
+    const ParIntake *intake = &node->intake;
+    if (intake->length > intake->room)
+        par_fail(PAR_MESSAGE("a message of %" PRId64
+                             " element%s does not fit %s, which has %" PRId64,
+                             intake->length, intake->length > 1 ? "s" : "", target, intake->room),
+                 site);
+    node->ports[intake->link].received = intake->length;
+}
+
+void par_end_receive(ParSite site) {
+    ParNode *node = par_self.node;
+    const ParNet *net = node->net;
+    const ParText *outbox = &node->outboxes[node->turn];
+    for (const Item *item = item_at(outbox, 0); item; item = item_after(outbox, item)) {
+        int32_t sender = net->links[item->link].from[node->number];
+        if (sender != PAR_NOBODY && node->ports[item->link].taken-- == 0)
+            par_fail(PAR_MESSAGE("no item receives what node %s sent in direction %s",
+                                 par_node_name(net, sender), par_link_name(net, item->link)),
+                     site);
+    }
+    node->sent_at = NULL;
+}
+
+int64_t par_received(const char *direction, int64_t subscript, ParSite site) {
+    const ParNode *node = par_running_node("RECEIVED", site);
+    return node->ports[par_find_link(node->net, direction, subscript, site)].received;
+}

@@ -1,0 +1,56 @@
+// Nets as compiled code sees them: one function for each net intrinsic of ir/intrinsic.h, which
+// says what they do. This is the whole interface between a program and the transport of its
+// messages. Names are string constants.
+#pragma once
+
+#include "runtime/threads/collective.h"
+
+typedef struct ParNet ParNet;
+typedef struct ParNodeVariable ParNodeVariable;
+
+// ---- topology.c
+
+void par_open_net(void **net, const char *name, ParSite site);
+void par_close_net(ParNet *net);
+void par_add_coordinate(ParNet *net, const char *name, int64_t low, int64_t high);
+void par_add_direction(ParNet *net, const char *name, bool is_family, int64_t low, int64_t high);
+void par_link(ParNet *net, const char *direction, int64_t subscript, int64_t node,
+              const int64_t *coordinates);
+void par_identify(ParNet *net, int64_t node, ParNet *former, int64_t former_node, ParSite site);
+
+// ---- variables.c
+
+void *par_open_node_variable(const void *element, int64_t size, int64_t count, ParSite site);
+void par_close_node_variable(ParNodeVariable *variable);
+void *par_locate(ParNodeVariable *variable, const ParNet *net, int64_t node, const char *name,
+                 ParSite site);
+void *par_own(ParNodeVariable *variable, const char *name, ParSite site);
+
+// ---- meetings.c
+
+void par_begin_part(ParNet *net, ParSite site);
+void par_enter_node(ParNet *net, int64_t node);
+
+static inline bool par_in_node(void) {
+    return par_self.node != NULL;
+}
+
+// The collective's target is the node's value.
+void par_offer(const ParCollective *collective);
+void par_accept(void *result);
+void par_meet(int64_t point, ParSite site);
+void par_arrive(int64_t point, ParSite site);
+int64_t par_exchange(ParNet *net);
+
+// ---- messages.c
+
+void par_start_send(ParSite site);
+bool par_sending(const char *direction, int64_t subscript, const char *element, int64_t size,
+                 ParSite site);
+void par_put_data(const void *data, int64_t count);
+bool par_receiving(const char *direction, int64_t subscript, bool is_along, const char *element,
+                   ParSite site);
+void par_get_data(void *target, int64_t count);
+void par_end_item(const char *target, ParSite site);
+void par_end_receive(ParSite site);
+int64_t par_received(const char *direction, int64_t subscript, ParSite site);

@@ -1,0 +1,89 @@
+// Node variables. Each has a slot for every processor of the largest net that it was used in.
+#include "runtime/core/arithmetic.h"
+#include "runtime/core/memory.h"
+#include "runtime/net/crowd.h"
+
+#include <pthread.h>
+
+// With so few processors, each slot has its own cache lines, as workers might share one otherwise.
+enum { FEW_PROCESSORS = 1024 };
+
+struct ParNodeVariable {
+    // Whoever finds too few slots makes more, under the lock. Since all who run at one time use the
+    // same net, none of them has an address yet.
+    _Atomic int64_t processors;
+    char *slots;
+    uint64_t stride;
+    uint64_t size;
+    uint64_t pattern_size; // 0 if the variable starts as zero bytes
+    char pattern[];
+};
+
+static pthread_mutex_t growth_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static bool is_zero(const char *bytes, size_t count) {
+    return count == 0 || (bytes[0] == 0 && memcmp(bytes, bytes + 1, count - 1) == 0);
+}
+
+void *par_open_node_variable(const void *element, int64_t size, int64_t count, ParSite site) {
+    size_t pattern_size = is_zero(element, (size_t)size) ? 0 : (size_t)size;
+    ParNodeVariable *variable = par_new(sizeof *variable + pattern_size, site);
+    variable->size = par_times((uint64_t)size, (uint64_t)count);
+    if (variable->size > PTRDIFF_MAX)
+        par_fail_memory(site);
+    variable->pattern_size = pattern_size;
+    memcpy(variable->pattern, element, pattern_size);
+    return variable;
+}
+
+void par_close_node_variable(ParNodeVariable *variable) {
+    if (variable && variable->slots)
+        par_release(variable->slots);
+    par_free(variable);
+}
+
+static void grow(ParNodeVariable *variable, int64_t had, int64_t wanted, ParSite site) {
+    uint64_t size = variable->size;
+    uint64_t stride = wanted <= FEW_PROCESSORS ? size + -size % PAR_CACHE_LINE : size;
+    char *slots = par_zeroed(par_times(stride, (uint64_t)wanted), site);
+    for (uint64_t k = 0; k < (uint64_t)had; k++)
+        memcpy(slots + k * stride, variable->slots + k * variable->stride, size);
+    for (uint64_t k = (uint64_t)had; variable->pattern_size && k < (uint64_t)wanted; k++)
+        for (uint64_t at = 0; at < size; at += variable->pattern_size)
+            memcpy(slots + k * stride + at, variable->pattern, variable->pattern_size);
+    if (variable->slots)
+        par_release(variable->slots);
+    variable->slots = slots;
+    variable->stride = stride;
+    // Release: publishes the slots.
+    atomic_store_explicit(&variable->processors, wanted, memory_order_release);
+}
+
+// Acquire: sees the slots.
+static int64_t processors_of(ParNodeVariable *variable) {
+    return atomic_load_explicit(&variable->processors, memory_order_acquire);
+}
+
+static __attribute__((noinline)) void provide(ParNodeVariable *variable, const ParNet *net,
+                                              const char *name, ParSite site) {
+    par_require_net(net, site);
+    if (!variable)
+        par_fail(PAR_MESSAGE("%s has no bounds yet: the part that declares it has not run", name),
+                 site);
+    pthread_mutex_lock(&growth_lock);
+    if (processors_of(variable) < net->processor_count)
+        grow(variable, processors_of(variable), net->processor_count, site);
+    pthread_mutex_unlock(&growth_lock);
+}
+
+void *par_locate(ParNodeVariable *variable, const ParNet *net, int64_t node, const char *name,
+                 ParSite site) {
+    if (PAR_UNLIKELY(!variable || !net || processors_of(variable) < net->processor_count))
+        provide(variable, net, name, site);
+    return variable->slots + (uint64_t)par_processor_of(net, node) * variable->stride;
+}
+
+void *par_own(ParNodeVariable *variable, const char *name, ParSite site) {
+    const ParNode *node = par_running_node(name, site);
+    return par_locate(variable, node->net, node->number, name, site);
+}
