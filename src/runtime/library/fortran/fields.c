@@ -134,7 +134,7 @@ static void add_mantissa(RealField *real, int point, int places, int tail) {
     size_t start = real->field->length;
     add_sign(real->field, signbit(real->x), real->modes);
     int needed = (int)(real->field->length - start) + 1 + places + tail;
-    if (point > 0 && real->decimal.count > 0)
+    if (point > 0)
         add_digits(real->field, &real->decimal, 0, point);
     else if (places == 0 || real->needs_zero || needed < real->edit.width)
         par_io_append_char(real->field, '0');
@@ -145,7 +145,8 @@ static void add_mantissa(RealField *real, int point, int places, int tail) {
 static void edit_fixed(RealField *real) {
     size_t start = real->field->length;
     round_to_places(&real->decimal, real->x, real->edit.digits + real->modes.scale);
-    add_mantissa(real, real->decimal.exponent + real->modes.scale, real->edit.digits, 0);
+    int point = real->decimal.count > 0 ? real->decimal.exponent + real->modes.scale : 0;
+    add_mantissa(real, point, real->edit.digits, 0);
     justify(real->field, start, real->edit.width);
 }
 
@@ -183,8 +184,9 @@ static bool edit_with_exponent(RealField *real) {
     bool has_letter = is_free || edit->exponent > 0 || needed <= 2;
 
     size_t start = real->field->length;
-    real->needs_zero |= point > 0 || edit->width == 0;
     add_mantissa(real, point, places, has_letter + 1 + digits);
+    if (is_free && power == 0 && edit->width == 0)
+        return true;
     if (has_letter)
         par_io_append_char(real->field, edit->kind == EDIT_D ? 'D' : 'E');
     par_io_print(real->field, "%+0*d", digits + 1, power);
@@ -207,8 +209,7 @@ static bool edit_general_as_fixed(RealField *real) {
     int blanks = width == 0 ? 0 : edit->exponent > 0 ? edit->exponent + 2 : 4;
     size_t start = real->field->length;
     real->edit.width -= blanks;
-    real->needs_zero = width == 0;
-    add_mantissa(real, point, edit->digits - point, 0);
+    add_mantissa(real, real->decimal.exponent, edit->digits - point, 0);
     par_io_append_copies(real->field, ' ', blanks);
     justify(real->field, start, width);
     return true;
@@ -236,13 +237,13 @@ static void begin_real(RealField *real, IoBuffer *field, Edit edit, EditModes mo
     real->edit = edit;
     real->modes = modes;
     real->x = x;
-    real->needs_zero = false;
+    real->needs_zero = edit.width == 0 && edit.kind != EDIT_F;
 }
 
 bool par_io_edit_real(IoBuffer *field, const Edit *edit, EditModes modes, double x, int kind) {
     RealField real;
     begin_real(&real, field, *edit, modes, x);
-    if (edit->digits == EDIT_ABSENT)
+    if (edit->width == 0 && edit->digits <= 0 && edit->kind != EDIT_F)
         real.edit.digits = widest_edit(kind).digits;
     if (!isfinite(x))
         edit_not_finite(&real);
@@ -264,21 +265,14 @@ void par_io_list_real(IoBuffer *field, double x, int kind) {
     }
 }
 
-static void add_without_blanks(IoBuffer *field, double x, int kind) {
-    size_t kept = field->length;
-    par_io_list_real(field, x, kind);
-    for (size_t k = kept; k < field->length; k++)
-        if (field->bytes[k] != ' ')
-            field->bytes[kept++] = field->bytes[k];
-    field->length = kept;
-}
-
 void par_io_list_complex(IoBuffer *field, double re, double im, int kind) {
+    Edit part = widest_edit(kind);
+    part.width = 0;
     size_t start = field->length;
     par_io_append_char(field, '(');
-    add_without_blanks(field, re, kind);
+    par_io_edit_real(field, &part, (EditModes){.scale = 1}, re, kind);
     par_io_append_char(field, ',');
-    add_without_blanks(field, im, kind);
+    par_io_edit_real(field, &part, (EditModes){.scale = 1}, im, kind);
     par_io_append_char(field, ')');
     justify(field, start, 2 * widest_edit(kind).width + 3);
 }
