@@ -214,8 +214,10 @@ int main(int argc, char **argv) {
     } else {
         signal(SIGXFSZ, SIG_IGN); // a write past the size limit then fails like any other
         status = find_installation(arena, &c.installation);
+        size_t stack = c.options.command == COMMAND_INTERP ? INTERP_STACK_SIZE
+                                                           : affordable_stack(INTERP_STACK_SIZE);
         if (!status)
-            status = call_on_stack(INTERP_STACK_SIZE, carry_out, &c);
+            status = call_on_stack(stack, carry_out, &c);
     }
     arena_destroy(arena);
     return status;

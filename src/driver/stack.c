@@ -5,6 +5,13 @@
 #include <pthread.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/resource.h>
+
+size_t affordable_stack(size_t wanted) {
+    struct rlimit limit;
+    getrlimit(RLIMIT_AS, &limit);
+    return limit.rlim_cur / 4 < wanted ? limit.rlim_cur / 4 : wanted;
+}
 
 typedef struct {
     int (*function)(void *);

@@ -45,7 +45,7 @@ class Build(CommandCase):
 
     def test_output_that_cannot_be_written(self) -> None:
         self.write("p.par", HELLO)
-        self.assert_fails(self.parc("build", "p.par", "-o", "absent/p"), 2, "cannot write 'absent/p'")
+        self.assert_fails(self.parc("build", "p.par", "-o", "no/p"), 2, "cannot write 'no/p'")
         self.assert_fails(self.parc("build", "p.par", "-o", "."), 2, "Is a directory")
         self.write("p", "old")
         limited = self.start("sh", "-c", 'ulimit -f 8; exec "$0" build p.par', self.setup.parc)
@@ -66,9 +66,15 @@ class Build(CommandCase):
         self.assertEqual(self.files(), ["p.par", "slow", "started"])
         self.assertEqual(os.listdir(self.temporary), [])
 
+    def test_limited_address_space(self) -> None:
+        self.write("p.par", HELLO)
+        limited = ["sh", "-c", 'ulimit -v 800000; exec "$0" "$1" p.par', str(self.setup.parc)]
+        self.assertEqual(self.start(*limited, "run").output, "hello\n")
+        self.assert_fails(self.start(*limited, "interp"), 2, "ulimit -v")
+
     def test_missing_compiler(self) -> None:
         self.write("p.par", HELLO)
-        self.assert_fails(self.parc("run", "p.par", CC="absent-cc"), 2, "'absent-cc'", "parc interp")
+        self.assert_fails(self.parc("run", "p.par", CC="no-cc"), 2, "'no-cc'", "parc interp")
         self.assertEqual(self.output("interp", "p.par", CC="absent-cc", PATH=""), "hello\n")
 
     def test_broken_compiler_is_not_blamed_on_parc(self) -> None:

@@ -90,6 +90,7 @@ class Cache(CommandCase):
         names = os.listdir(self.cache)
         self.assertEqual((len(names), "0" in names, "599" in names), (500, True, False))
         os.truncate(self.cache / "0", 300 << 20)
+        os.utime(self.cache / "0", (1000, 1000))
         self.output("run", "p.par", "-DN=4")
         self.assertEqual(len(os.listdir(self.cache)), 2)
 

@@ -70,7 +70,8 @@ class Usage(CommandCase):
         self.assert_fails(self.parc("emit", "--stage", "ast", "q.par"), 1, "q.par:1:")
 
     def test_run_time_error_is_status_3(self) -> None:
-        self.write("p.par", program("Write('a'); WriteLn; WriteInt(1 DIV n, 0)", "VAR n : INTEGER;"))
+        statements = "Write('a'); WriteLn; WriteInt(1 DIV n, 0)"
+        self.write("p.par", program(statements, "VAR n : INTEGER;"))
         for command in ["run", "interp"]:
             result = self.parc(command, "p.par")
             self.assert_fails(result, 3, "p.par:5:31: runtime error: division by zero")

@@ -54,7 +54,8 @@ class ProgramTest:
             self.check_run("gm2", self.run_gm2())
 
     def parc(self, *words: Word, variables: Mapping[str, str] | None = None) -> Result:
-        return self.setup.run([self.setup.parc, *words], self.folder, variables, self.expected.input)
+        command = [self.setup.parc, *words]
+        return self.setup.run(command, self.folder, variables, self.expected.input)
 
     def output_of(self, *words: Word, variables: Mapping[str, str] | None = None) -> str:
         result = self.parc(*words, self.path, *self.options, variables=variables)
@@ -106,7 +107,7 @@ class ProgramTest:
         lines = {int(line) for line in VECTOR_LOOP.findall(report.read_text())}
         for mark in self.expected.of("vectorised"):
             if lines.isdisjoint(self.expected.statement_lines(mark.line)):
-                raise Failure(f"gcc vectorised nothing in line {mark.line}, only in {sorted(lines)}")
+                raise Failure(f"no vector loop in line {mark.line}, only in {sorted(lines)}")
 
     # ---- Running
 

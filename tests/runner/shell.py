@@ -1,4 +1,4 @@
-"""Starts programs for a test, with a time limit and an environment that the user's cannot change."""
+"""Starts programs for a test, with a time limit and an environment of its own."""
 
 import os
 import signal
