@@ -64,14 +64,14 @@ static bool declares_memory(Stmt *stmt, void *context) {
 
 // Processes are independent, but in C they would share the memory of a private aggregate.
 static bool is_independent(const Stmt *stmt) {
-    return stmt->count.is_process_loop && stmt->count.is_vector &&
+    return stmt->count.is_vector &&
            !search_body(&(Search){.stmt = declares_memory}, stmt->count.body);
 }
 
 static void print_loop(Printer *p, const Stmt *stmt, const Limits *limits, const char *name) {
     const Var *var = stmt->count.var;
     if (is_independent(stmt))
-        c_line(p, "PAR_INDEPENDENT");
+        c_line(p, stmt->count.is_process_loop ? "PAR_INDEPENDENT" : "PAR_LANES");
     c_locate(p, stmt->count.is_process_loop && p->function->forall->origin
                     ? p->function->forall->origin->span
                     : stmt->span);
@@ -97,6 +97,26 @@ static void print_chunked_loop(Printer *p, const Stmt *stmt, Limits limits, cons
     c_close(p);
 }
 
+static void print_streamed_loop(Printer *p, const Stmt *stmt, Limits limits, const Expr *target) {
+    Access index = c_access(p, stmt->count.var);
+    c_bind(p, stmt->count.var, (Access){.name = limits.from, .whole = C_INT64});
+    const char *stream = c_new_name(p, "stream");
+    c_open(p, "PAR_STREAM(%s, %s, %s, %s)", stream, limits.from, limits.to, c_expr(p, target).text);
+    c_bind(p, stmt->count.var, index);
+    const char *buffer = c_new_name(p, "buffer");
+    c_line(p, "PAR_ALIGNED %s[PAR_STREAM_BYTES / %zu];", c_declare(p, target->type, buffer),
+           target->type->size);
+    limits.from = arena_format(p->arena, "%s.first", stream);
+    limits.to = arena_format(p->arena, "%s.last", stream);
+    p->function->streamed = target;
+    p->function->stream_element =
+        arena_format(p->arena, "%s[%s - %s]", buffer, index.name, limits.from);
+    print_loop(p, stmt, &limits, index.name);
+    p->function->streamed = NULL;
+    c_line(p, "par_flush_stream(&%s, %s);", stream, buffer);
+    c_close(p);
+}
+
 void c_for(Printer *p, const Stmt *stmt) {
     Function *function = p->function;
     Function before = *function;
@@ -112,8 +132,11 @@ void c_for(Printer *p, const Stmt *stmt) {
     function->in_vector_loop = stmt->count.is_vector;
     if (stmt->count.is_process_loop)
         function->process = stmt->count.var;
+    const Expr *streamed = c_streamed_target(function->forall, stmt);
     if (has_notes)
         print_chunked_loop(p, stmt, limits, name);
+    else if (streamed)
+        print_streamed_loop(p, stmt, limits, streamed);
     else
         print_loop(p, stmt, &limits, name);
     c_end_scope(p, scope);

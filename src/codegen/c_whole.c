@@ -207,6 +207,8 @@ static CWhole comparing_type(const Printer *p, const Expr *expr, Code left, Code
 
 static Code extreme(Printer *p, const Expr *expr, Code left, Code right) {
     bool is_min = expr->binary.op == OP_MIN;
+    if (expr->type->kind == TYPE_BOOLEAN)
+        return c_infix(p, left, is_min ? "&" : "|", right, BINDS_BITS);
     CWhole work = comparing_type(p, expr, left, right);
     if (expr->checked && gives_longcard(expr) && range_of_operands(expr).low < 0)
         return c_code(p, BINDS_POSTFIX, C_UINT64, "PAR_CHOOSE_CARD(%s, %s, %s, %s)",

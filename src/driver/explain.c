@@ -23,6 +23,37 @@ static const struct {
     [SCHEDULE_BLOCKS] = {"blocks", "each worker takes one block of processes"},
     [SCHEDULE_CYCLIC] = {"cyclic", "short runs of processes are dealt out in turn"},
     [SCHEDULE_DYNAMIC] = {"dynamic", "idle workers steal processes"},
+    [SCHEDULE_INLINE] = {"inline", "one worker takes all processes"},
+};
+
+static const struct {
+    const char *name, *text;
+} optimisations[OPTIMISATION_COUNT] = {
+    [OPTIMISATION_FUSED] = {"fused", "joined with a neighbouring FORALL"},
+    [OPTIMISATION_SNAPSHOT] = {"snapshot",
+                               "in place, after a copy of the few elements that others need"},
+    [OPTIMISATION_DIRECT_SCAN] = {"direct-scan", "the scan goes straight to its array"},
+    [OPTIMISATION_LOOP_SUNK] = {"loop-sunk",
+                                "each process runs the loop around it, with no barriers"},
+    [OPTIMISATION_IN_PLACE] = {"in-place",
+                               "a large grid is updated tile by tile, with no full temporary"},
+    [OPTIMISATION_TIME_TILED] = {"time-tiled",
+                                 "tiles with halos take several steps between barriers, in place"},
+    [OPTIMISATION_ROTATED] = {"rotated", "buffers swap in place of a copy"},
+    [OPTIMISATION_PIVOTS_BLOCKED] = {"pivots-blocked",
+                                     "each row takes several pivots while it is in the cache"},
+    [OPTIMISATION_REGISTER_TILED] = {"register-tiled",
+                                     "tiles of processes share loads, and sum in registers"},
+    [OPTIMISATION_GANGED] = {"ganged", "neighbouring processes run their FOR loop together"},
+    [OPTIMISATION_MASKED] = {"masked",
+                             "neighbouring processes run their loop together, under a mask"},
+    [OPTIMISATION_CHECKS_HOISTED] = {"checks-hoisted", "checks are made at the ends of a loop"},
+    [OPTIMISATION_NARROW_LANES] = {"narrow-lanes", "small operands are computed in 32 bits"},
+    [OPTIMISATION_LOCAL_SUMS] = {"local-sums", "each worker sums its own INCs"},
+    [OPTIMISATION_LOCAL_HISTOGRAM] = {"local-histogram", "each worker counts into its own bins"},
+    [OPTIMISATION_PREFETCHED] = {"prefetched", "indirect reads are announced ahead"},
+    [OPTIMISATION_INTERLEAVED] =
+        {"interleaved", "arrays that are read at the same far places are packed together"},
 };
 
 static int line_of(Span span) {
@@ -103,13 +134,15 @@ static void print_code(Arena *arena, const ForallReport *entry, FILE *out) {
     }
     if (entry->arrays.count)
         fputc('\n', out);
+    for (size_t k = 0; k < OPTIMISATION_COUNT; k++)
+        if (entry->optimisations & 1U << k)
+            fprintf(out, "  %s: %s\n", optimisations[k].name, optimisations[k].text);
     FOR_EACH (loop, entry->loops) {
         if (loop->obstacle)
             fprintf(out, "  scalar loop from line %d: it has %s\n", line_of(loop->span),
                     loop->obstacle);
         else
-            fprintf(out, "  vector loop from line %d%s\n", line_of(loop->span),
-                    loop->is_ganged ? ", across a gang of processes" : "");
+            fprintf(out, "  vector loop from line %d\n", line_of(loop->span));
     }
 }
 
@@ -147,21 +180,25 @@ static json_t *forall_as_json(Arena *arena, const ForallReport *entry) {
                                 line_of(reason->from), "to_line", line_of(reason->to)));
     json_t *loops = json_array();
     FOR_EACH (loop, entry->loops)
-        json_array_append_new(loops, json_pack("{s:i, s:b, s:b, s:s?}", "line", line_of(loop->span),
-                                               "vector", !loop->obstacle, "gang", loop->is_ganged,
-                                               "obstacle", loop->obstacle));
+        json_array_append_new(loops,
+                              json_pack("{s:i, s:b, s:s?}", "line", line_of(loop->span), "vector",
+                                        !loop->obstacle, "obstacle", loop->obstacle));
     json_t *arrays = json_array();
     FOR_EACH (array, entry->arrays)
         json_array_append_new(arrays, json_pack("{s:s, s:s?}", "name", array->name, "allocators",
                                                 layout_of(arena, array->type)));
+    json_t *applied = json_array();
+    for (size_t k = 0; k < OPTIMISATION_COUNT; k++)
+        if (entry->optimisations & 1U << k)
+            json_array_append_new(applied, json_string(optimisations[k].name));
     Span span = entry->origin->span;
-    return json_pack("{s:o, s:i, s:s, s:I, s:I, s:I, s:o, s:s?, s:o, s:o}", "file",
+    return json_pack("{s:o, s:i, s:s, s:I, s:I, s:I, s:o, s:s?, s:o, s:o, s:o}", "file",
                      text_or_null(span.source->path), "line", line_of(span), "mode",
                      entry->origin->mode == FORALL_SYNC ? "sync" : "parallel", "sync_points",
                      (json_int_t)sync_points(entry), "barriers", (json_int_t)entry->barriers.count,
                      "temporaries", (json_int_t)entry->temporaries.count, "reasons", barriers,
                      "schedule", entry->is_scheduled ? schedules[entry->schedule].name : NULL,
-                     "loops", loops, "arrays", arrays);
+                     "loops", loops, "arrays", arrays, "optimisations", applied);
 }
 
 void explain_as_json(const Program *program, Report *report, FILE *out) {

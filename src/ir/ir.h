@@ -307,7 +307,8 @@ struct Stmt {
             // Plan: each iteration is one process of the innermost FORALL, whose last index is
             // `var`. So iterations are independent. One strip may have several such loops.
             bool is_process_loop;
-            // Plan: the body has no call, loop or check that would keep it from being vectorised.
+            // Plan: the body has no call, loop or check that would keep it from being vectorised,
+            // and the iterations are independent.
             bool is_vector;
             // Plan: the copy with all its checks, for when the test before a faster one fails.
             bool is_fallback;
@@ -347,15 +348,15 @@ typedef struct {
     const char *statement;
     Span span;
     VEC(const char *) directions; // of a SEND; each is a round
-} Meeting;
+} NetMeeting;
 
 struct PartOrigin {
     Span span, end; // PARBEGIN and PAREND
     const NetOrigin *net;
     // Found by lowering
-    VEC(const Meeting *) meetings; // those that it may come to, in procedures too
-    size_t phases;                 // 0 if the nodes are parked at meetings instead
-    const char *obstacle;          // why they are
+    VEC(const NetMeeting *) meetings; // those that it may come to, in procedures too
+    size_t phases;                    // 0 if the nodes are parked at meetings instead
+    const char *obstacle;             // why they are
 };
 
 // ---- Procedures and programs
@@ -393,7 +394,7 @@ typedef struct {
     VEC(const ForallOrigin *) foralls; // each in the user's files, in the order of the text
     VEC(const NetOrigin *) nets;
     VEC(PartOrigin *) parts;
-    VEC(Meeting *) meetings;     // point k is at k - 1
+    VEC(NetMeeting *) meetings;  // point k is at k - 1
     VEC(const Source *) sources; // every file that was read; the program module's first
     // The user's code takes or computes addresses, so a pointer may lead anywhere.
     bool uses_addresses;

@@ -5,6 +5,7 @@
 typedef struct {
     const char *name;
     void (*run)(Lowering *lowering);
+    bool eliminates; // it removes barriers or temporaries, which --no-elim keeps
 } Pass;
 
 static void analyse(Lowering *lowering) {
@@ -13,7 +14,9 @@ static void analyse(Lowering *lowering) {
 }
 
 #define PASS(function)                                                                             \
-    { #function, function }
+    { #function, function, false }
+#define ELIMINATION(function)                                                                      \
+    { #function, function, true }
 
 static const Pass to_async[] = {
     PASS(unnest_procedures),
@@ -21,15 +24,37 @@ static const Pass to_async[] = {
     PASS(analyse),
     PASS(isolate_constructors_and_collectives),
     PASS(prove_checks_by_range),
+    PASS(lower_parts),
     PASS(lower_lockstep),
 };
 
 static const Pass for_threads[] = {
-    PASS(drop_unreachable),      PASS(drop_checks),    PASS(analyse),
-    PASS(order_side_effects),    PASS(merge_nests),    PASS(prove_checks_by_solver),
-    PASS(copy_value_parameters), PASS(plan_schedules), PASS(cut_into_strips),
-    PASS(plan_combining),        PASS(form_gangs),     PASS(hoist_checks),
-    PASS(mark_vector_loops),     PASS(plan_storage),
+    PASS(drop_unreachable),
+    PASS(drop_checks),
+    PASS(analyse),
+    PASS(order_side_effects),
+    PASS(simplify_processes),
+    PASS(merge_nests),
+    PASS(prove_checks_by_solver),
+    PASS(copy_value_parameters),
+    // Whole FORALLs, and the loops around them
+    ELIMINATION(block_pivots),
+    ELIMINATION(fuse_phases),
+    ELIMINATION(shrink_temporaries),
+    ELIMINATION(sink_loops),
+    PASS(tile_registers),
+    ELIMINATION(tile_stencils),
+    PASS(analyse),
+    // The loops that a worker runs
+    PASS(plan_schedules),
+    PASS(cut_into_strips),
+    PASS(plan_combining),
+    PASS(form_gangs),
+    PASS(hoist_checks),
+    PASS(guard_narrow_lanes),
+    PASS(mark_vector_loops),
+    PASS(narrow_arithmetic),
+    PASS(plan_storage),
 };
 
 static void run(const Pass *passes, size_t count, Program *program, const LowerOptions *options,
@@ -37,6 +62,8 @@ static void run(const Pass *passes, size_t count, Program *program, const LowerO
     Lowering lowering = {program, program->arena, options, report,
                          .solver = solver_create(program->arena)};
     for (size_t k = 0; k < count; k++) {
+        if (passes[k].eliminates && options->keep_barriers)
+            continue;
         passes[k].run(&lowering);
         if (options->after_pass)
             options->after_pass(program, passes[k].name);

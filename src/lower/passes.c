@@ -11,8 +11,10 @@ static void transform_body(Lowering *lowering, const Proc *proc, Body body, Tran
 }
 
 void transform_statements(Lowering *lowering, Transform *visit) {
-    FOR_EACH (proc, lowering->program->procs)
-        transform_body(lowering, *proc, (*proc)->body, visit);
+    for (size_t k = 0; k < lowering->program->procs.count; k++) { // a visit may declare more
+        const Proc *proc = lowering->program->procs.items[k];
+        transform_body(lowering, proc, proc->body, visit);
+    }
 }
 
 Footprint footprint_of(const Lowering *lowering, const Stmt *stmt) {

@@ -16,12 +16,14 @@ typedef struct {
     // As of the last time that `analyse` ran
     const Effects *effects;
     const Aliases *aliases;
+    Procs runtime_procs; // C functions that passes have declared
 } Lowering;
 
 void unnest_procedures(Lowering *lowering);
 void drop_unread_variables(Lowering *lowering);
 void isolate_constructors_and_collectives(Lowering *lowering);
 void prove_checks_by_range(Lowering *lowering);
+void lower_parts(Lowering *lowering);
 void lower_lockstep(Lowering *lowering);
 
 void drop_unreachable(Lowering *lowering);
@@ -30,12 +32,21 @@ void prove_checks_by_solver(Lowering *lowering);
 void order_side_effects(Lowering *lowering);
 void copy_value_parameters(Lowering *lowering);
 void merge_nests(Lowering *lowering);
+void simplify_processes(Lowering *lowering);
+void block_pivots(Lowering *lowering);
+void fuse_phases(Lowering *lowering);
+void shrink_temporaries(Lowering *lowering);
+void tile_stencils(Lowering *lowering);
+void sink_loops(Lowering *lowering);
+void tile_registers(Lowering *lowering);
 void plan_schedules(Lowering *lowering);
 void cut_into_strips(Lowering *lowering);
 void plan_combining(Lowering *lowering);
 void form_gangs(Lowering *lowering);
 void hoist_checks(Lowering *lowering);
+void guard_narrow_lanes(Lowering *lowering);
 void mark_vector_loops(Lowering *lowering);
+void narrow_arithmetic(Lowering *lowering);
 void plan_storage(Lowering *lowering);
 
 // Calls `visit` for each statement of the program, inner ones first. It may replace the statement.

@@ -23,15 +23,6 @@ static bool solver_proves(const Prover *prover, const Expr *check, const Scope *
     return !question_is_possible(question);
 }
 
-// C's own division is cheaper, and agrees where nothing is negative. A power of two needs no help.
-static void choose_division(Expr *expr, const Range operands[3]) {
-    Range divisor = operands[1];
-    bool is_shift = divisor.low == divisor.high && (divisor.low & (divisor.low - 1)) == 0;
-    if (expr->kind == EXPR_BINARY && (expr->binary.op == OP_DIV || expr->binary.op == OP_MOD) &&
-        operands[0].low >= 0 && divisor.low >= 0 && !is_shift)
-        expr->binary.op = expr->binary.op == OP_DIV ? OP_DIVIDE : OP_REM;
-}
-
 // Returns what stands for the expression.
 static Expr *prove_expr(const Prover *prover, Expr *expr, const Scope *scope, Range *range) {
     Range operands[3] = {range_of_type(NULL), range_of_type(NULL), range_of_type(NULL)};
@@ -46,8 +37,6 @@ static Expr *prove_expr(const Prover *prover, Expr *expr, const Scope *scope, Ra
     if (expr->kind == EXPR_CHECK && (is_idle || solver_proves(prover, expr, scope)))
         return expr->check.value;
     expr->checked &= !is_idle;
-    if (!prover->procedure) // this late, no analysis needs DIV and MOD any more
-        choose_division(expr, operands);
     return expr;
 }
 
@@ -76,8 +65,8 @@ static void prove_stmt(Prover prover, Stmt *stmt, const Scope *scope) {
     }
 }
 
-void prove_checks_in(Arena *arena, Known *known, Stmt *stmt) {
-    prove_stmt((Prover){arena, known, .lowering = NULL}, stmt, NULL);
+void prove_checks_in(Arena *arena, Known *known, const Region *region, Stmt *stmt) {
+    prove_stmt((Prover){arena, known, .procedure = region}, stmt, NULL);
 }
 
 static void prove_program(Lowering *lowering, bool uses_solver) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lower/analysis/interval.h"
+#include "lower/analysis/region.h"
 
-// Uses ranges alone. Also picks the cheapest form of each division.
-void prove_checks_in(Arena *arena, Known *known, Stmt *stmt);
+// Uses ranges alone, and adds those that it finds to `known`. The region may be NULL.
+void prove_checks_in(Arena *arena, Known *known, const Region *region, Stmt *stmt);

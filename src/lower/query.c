@@ -211,6 +211,19 @@ Stmt *stmt_set(Arena *arena, Var *var, Expr *value) {
     return stmt_assign(arena, target, value);
 }
 
+Stmt *combining_as_assignment(Arena *arena, const Stmt *stmt) {
+    Expr *target = stmt->combine.target;
+    Expr *old = expr_copy(arena, target);
+    if (old->type->kind != TYPE_WHOLE)
+        old = expr_convert(arena, &type_longint, old);
+    Expr *sum = expr_binary(arena, stmt->combine.op == COMBINE_INC ? OP_ADD : OP_SUBTRACT, old,
+                            stmt->combine.value);
+    sum->checked = stmt->checked;
+    sum->span = stmt->span;
+    Expr *value = checked_for(arena, target->type, sum, target->var->name);
+    return stmt_assign(arena, target, stmt->checked ? value : without_checks(arena, value));
+}
+
 Stmt *stmt_declare(Arena *arena, Var *var, Body body) {
     Vars vars = {0};
     PUSH(arena, &vars, var);
@@ -222,4 +235,30 @@ void append_scoped(Arena *arena, Body *out, Vars vars, Body body) {
         PUSH(arena, out, stmt_block(arena, vars, body));
     else
         body_append(arena, out, body);
+}
+
+Stmt *stmt_copy_head(Arena *arena, const Stmt *stmt) {
+    Stmt *copy = stmt_copy_node(arena, stmt);
+    FOR_EACH_EXPR (expr, copy)
+        *expr = expr_copy(arena, *expr);
+    FOR_EACH_BODY (body, copy)
+        *body = (Body){0};
+    return copy;
+}
+
+Expr *has_processes(Arena *arena, const Stmt *forall) {
+    Expr *all = NULL;
+    FOR_EACH (index, forall->forall.indices) {
+        if (index->low->kind == EXPR_NUMBER && index->high->kind == EXPR_NUMBER &&
+            index->low->number <= index->high->number)
+            continue;
+        Expr *some = expr_binary(arena, OP_LESS_EQUAL, expr_copy(arena, index->low),
+                                 expr_copy(arena, index->high));
+        all = all ? expr_binary(arena, OP_AND, all, some) : some;
+    }
+    return all ? all : expr_boolean(arena, true);
+}
+
+Expr *as_bound(Arena *arena, const Expr *ordinal) {
+    return without_checks(arena, expr_convert(arena, &type_longint, expr_copy(arena, ordinal)));
 }

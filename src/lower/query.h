@@ -51,7 +51,15 @@ Expr *initial_value(Arena *arena, const Type *type);
 Var *new_scratch(Arena *arena, const char *name, const Type *type);
 // `var := value`
 Stmt *stmt_set(Arena *arena, Var *var, Expr *value);
+// INC or DEC of a variable as `v := v + amount`.
+Stmt *combining_as_assignment(Arena *arena, const Stmt *stmt);
 // A block with one variable.
 Stmt *stmt_declare(Arena *arena, Var *var, Body body);
 // Appends the statements, inside a block if there are variables to declare.
 void append_scoped(Arena *arena, Body *out, Vars vars, Body body);
+// A copy of a statement's own expressions, with empty bodies.
+Stmt *stmt_copy_head(Arena *arena, const Stmt *stmt);
+// Whether no range of a FORALL is empty.
+Expr *has_processes(Arena *arena, const Stmt *forall);
+// A copy that is fit to be a bound in an array type.
+Expr *as_bound(Arena *arena, const Expr *ordinal);

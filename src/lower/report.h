@@ -35,8 +35,28 @@ typedef struct {
 typedef struct {
     Span span;
     const char *obstacle; // NULL if it is written to be vectorised
-    bool is_ganged;       // a loop of the source, turned inside out to run across processes
 } LoopNote;
+
+typedef enum {
+    OPTIMISATION_FUSED,
+    OPTIMISATION_SNAPSHOT,
+    OPTIMISATION_DIRECT_SCAN,
+    OPTIMISATION_LOOP_SUNK,
+    OPTIMISATION_IN_PLACE,
+    OPTIMISATION_TIME_TILED,
+    OPTIMISATION_ROTATED,
+    OPTIMISATION_PIVOTS_BLOCKED,
+    OPTIMISATION_REGISTER_TILED,
+    OPTIMISATION_GANGED,
+    OPTIMISATION_MASKED,
+    OPTIMISATION_CHECKS_HOISTED,
+    OPTIMISATION_NARROW_LANES,
+    OPTIMISATION_LOCAL_SUMS,
+    OPTIMISATION_LOCAL_HISTOGRAM,
+    OPTIMISATION_PREFETCHED,
+    OPTIMISATION_INTERLEAVED,
+    OPTIMISATION_COUNT,
+} Optimisation;
 
 typedef struct {
     const ForallOrigin *origin;
@@ -46,6 +66,7 @@ typedef struct {
     VEC(Temporary) temporaries;
     VEC(ArrayUse) arrays;
     VEC(LoopNote) loops;
+    unsigned optimisations;          // a bit for each
     const ForallOrigin *merged_into; // the outer FORALL that shares its loops with it, or NULL
     bool is_scheduled;               // false if no code was made for it on its own
     Schedule schedule;

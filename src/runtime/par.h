@@ -8,6 +8,7 @@
 #include "runtime/core/memory.h"
 #include "runtime/core/output.h"
 #include "runtime/core/sets.h"
+#include "runtime/core/streams.h"
 #include "runtime/net/net.h"
 #include "runtime/threads/collective.h"
 #include "runtime/threads/forall.h"
@@ -42,8 +43,11 @@ typedef void (*ParProc)(void);
 // The next loop's iterations are independent, so it may be vectorised without alias checks.
 #ifdef __clang__
 #define PAR_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#define PAR_LANES PAR_INDEPENDENT
 #else
 #define PAR_INDEPENDENT _Pragma("GCC ivdep")
+// The same for a short loop, which gcc would unroll before it tries to vectorise it.
+#define PAR_LANES PAR_INDEPENDENT _Pragma("GCC unroll 1")
 #endif
 
 // Loops whose last value may be the last of the counter's type. The step is a positive uint64_t.

@@ -17,25 +17,25 @@ static int length_of(const Scope *scope) {
 typedef struct {
     const Scope *common; // the innermost scope around both
     bool is_exclusive;   // they stand in different arms of a branch, which is run once
-} Meeting;
+} Kinship;
 
-static Meeting meet(const Scope *a, const Scope *b, const Scope *shared) {
-    Meeting meeting = {0};
+static Kinship kinship_of(const Scope *a, const Scope *b, const Scope *shared) {
+    Kinship kinship = {0};
     while (a != b) {
         if (length_of(a) > length_of(b)) {
             a = a->outer;
         } else if (length_of(b) > length_of(a)) {
             b = b->outer;
         } else {
-            meeting.is_exclusive = a->stmt && a->stmt == b->stmt && a->arm != b->arm;
+            kinship.is_exclusive = a->stmt && a->stmt == b->stmt && a->arm != b->arm;
             a = a->outer;
             b = b->outer;
         }
     }
-    meeting.common = a;
+    kinship.common = a;
     for (; length_of(a) > length_of(shared); a = a->outer)
-        meeting.is_exclusive &= !a->stmt || !stmt_is_loop(a->stmt);
-    return meeting;
+        kinship.is_exclusive &= !a->stmt || !stmt_is_loop(a->stmt);
+    return kinship;
 }
 
 // The indices of the FORALLs around a scope whose levels are above `above`, up to `last`.
@@ -132,17 +132,17 @@ bool may_conflict(const Region *region, const Scope *shared, const Access *a, co
                   Parties parties) {
     if (!uses_conflict(a->use, b->use))
         return false;
-    Meeting meeting = meet(a->scope, b->scope, shared);
-    int level = scope_level(meeting.common);
+    Kinship kinship = kinship_of(a->scope, b->scope, shared);
+    int level = scope_level(kinship.common);
     int owner = private_level(region, a, b);
     if (parties == BY_TWO_PROCESSES)
         return owner < level &&
-               may_meet(region, a, b, (Parting){shared, meeting.common, owner, level, false});
-    if (meeting.is_exclusive)
+               may_meet(region, a, b, (Parting){shared, kinship.common, owner, level, false});
+    if (kinship.is_exclusive)
         return false;
     if (owner && a->place->kind == EXPR_VAR)
         return true;
-    return may_meet(region, a, b, (Parting){shared, meeting.common, level, 0, false});
+    return may_meet(region, a, b, (Parting){shared, kinship.common, level, 0, false});
 }
 
 bool may_collide(const Region *region, const Access *access, int levels) {

@@ -67,7 +67,12 @@ unsigned call_traits(const Effects *effects, const Expr *call) {
         [INTRINSIC_OPEN_OUTPUT] = TRAIT_ALLOCATES,
         [INTRINSIC_CLOSE_OUTPUT] = TRAIT_PRINTS,
         [INTRINSIC_OPEN_STORES] = TRAIT_ALLOCATES,
+        [INTRINSIC_FAIL_WITH] = TRAIT_HALTS,
+        [INTRINSIC_MEET] = TRAIT_WAITS | TRAIT_NEEDS_GROUP,
     };
+    // Nets have a state of their own, as C functions do.
+    if (call->kind == EXPR_INTRINSIC && intrinsic_acts_on_net(call->intrinsic.which))
+        return intrinsic_traits[call->intrinsic.which] | TRAIT_FOREIGN;
     if (call->kind == EXPR_INTRINSIC)
         return intrinsic_traits[call->intrinsic.which];
     unsigned traits = 0;

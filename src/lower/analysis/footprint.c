@@ -104,6 +104,7 @@ static void add_procedure_call(Footprint *footprint, const Expr *call, const Sco
 
 static unsigned intrinsic_use(Intrinsic which) {
     return which == INTRINSIC_SIGNAL            ? USE_ADD
+           : which == INTRINSIC_PUT             ? USE_READ
            : which == INTRINSIC_ASSUME_IDENTITY ? USE_READ | USE_NAMED
                                                 : USE_READ | USE_WRITE;
 }
@@ -117,6 +118,9 @@ static void add_intrinsic(Footprint *footprint, const Expr *call, const Scope *s
         else if (type_is_aggregate(arg->type))
             footprint_add_place(footprint, arg, USE_READ, scope);
     }
+    // What the nodes have stored to their variables, serial code can now read.
+    if (which == INTRINSIC_BEGIN_PART || which == INTRINSIC_EXCHANGE)
+        add_access(footprint, (Access){NULL, USE_READ | USE_WRITE, scope, call->span});
     if (which == INTRINSIC_FREE) {
         Expr *freed = expr_deref(footprint->arena, call->intrinsic.args.items[0], &type_byte);
         add_access(footprint,

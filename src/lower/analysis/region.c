@@ -132,14 +132,19 @@ bool region_is_stable(const Region *region, const Expr *expr) {
     return !may_vary(region, expr, true);
 }
 
-bool region_is_one_place(const Region *region, const Expr *place) {
-    if (place->kind == EXPR_VAR)
-        return !region_declares(region, place->var);
-    for (const Type *type = place->type; place->kind == EXPR_DEREF && type_is_dynamic(type);
-         type = type->array.element)
+bool region_keeps_shape(const Region *region, const Type *type) {
+    for (; type_is_dynamic(type); type = type->array.element)
         if (!region_is_invariant(region, type->array.low) ||
             !region_is_invariant(region, type->array.high))
             return false;
+    return true;
+}
+
+bool region_is_one_place(const Region *region, const Expr *place) {
+    if (place->kind == EXPR_VAR)
+        return !region_declares(region, place->var);
+    if (place->kind == EXPR_DEREF && !region_keeps_shape(region, place->type))
+        return false;
     FOR_EACH_OPERAND (operand, place)
         if (operand_is_place(place, operand_at) || (*operand)->kind == EXPR_ADDRESS
                 ? !region_is_one_place(region, *operand)

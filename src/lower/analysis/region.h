@@ -27,6 +27,8 @@ bool region_is_invariant(const Region *region, const Expr *expr);
 // The same, for any one process and iteration: it may also use indices.
 bool region_is_stable(const Region *region, const Expr *expr);
 
+// Whether the bounds of a type are invariant.
+bool region_keeps_shape(const Region *region, const Type *type);
 // Whether a designator always names the same memory in the same shape, whatever it holds.
 bool region_is_one_place(const Region *region, const Expr *place);
 

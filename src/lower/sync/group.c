@@ -29,19 +29,6 @@ Private *add_private(Group *group, Var *var, Node *level, Node *loop) {
     return private;
 }
 
-Expr *has_processes(Arena *arena, const Stmt *forall) {
-    Expr *all = NULL;
-    FOR_EACH (index, forall->forall.indices) {
-        if (index->low->kind == EXPR_NUMBER && index->high->kind == EXPR_NUMBER &&
-            index->low->number <= index->high->number)
-            continue;
-        Expr *some = expr_binary(arena, OP_LESS_EQUAL, expr_copy(arena, index->low),
-                                 expr_copy(arena, index->high));
-        all = all ? expr_binary(arena, OP_AND, all, some) : some;
-    }
-    return all ? all : expr_boolean(arena, true);
-}
-
 Reason reason_for(Arena *arena, const Access *from, const Access *to) {
     const Expr *place = to->place ? to->place : from->place;
     const Var *var = place ? root_variable(place) : NULL;

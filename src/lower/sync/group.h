@@ -163,6 +163,4 @@ Body lower_group(Group *group);
 Node *new_node(Arena *arena, NodeKind kind, Stmt *stmt, const Scope *scope);
 Node *enclosing(const Node *node, NodeKind kind);
 Private *add_private(Group *group, Var *var, Node *level, Node *loop);
-// Whether no range of a FORALL is empty.
-Expr *has_processes(Arena *arena, const Stmt *forall);
 Reason reason_for(Arena *arena, const Access *from, const Access *to);

@@ -25,15 +25,6 @@ static void append(Arena *arena, Code *code, Code more) {
     code->prints |= more.prints;
 }
 
-static Stmt *copy_head(Arena *arena, const Stmt *stmt) {
-    Stmt *copy = stmt_copy_node(arena, stmt);
-    FOR_EACH_EXPR (expr, copy)
-        *expr = expr_copy(arena, *expr);
-    FOR_EACH_BODY (body, copy)
-        *body = (Body){0};
-    return copy;
-}
-
 static Stmt *declaring_block(Writer *writer, const Node *node, Body body) {
     Stmt *block = stmt_block(writer->arena, (Vars){0}, body);
     map_put(writer->arena, &writer->phase->blocks, node, block);
@@ -54,7 +45,7 @@ static Stmt *level_around(Writer *writer, const Node *node, Code inside) {
                                              expr_copy(arena, member->outputs),
                                              expr_copy(arena, member->position))));
     body_append(arena, &body, inside.body);
-    Stmt *forall = copy_head(arena, node->stmt);
+    Stmt *forall = stmt_copy_head(arena, node->stmt);
     forall->forall.mode = writer->mode;
     forall->forall.body = body_of(arena, declaring_block(writer, node, body));
     return forall;
@@ -73,7 +64,7 @@ static Code around(Writer *writer, const Node *node, const Code *arms) {
     } else if (node->kind == NODE_BLOCK) {
         stmt = declaring_block(writer, node, arms[0].body);
     } else {
-        stmt = copy_head(writer->arena, node->stmt);
+        stmt = stmt_copy_head(writer->arena, node->stmt);
         FOR_EACH_BODY (body, stmt)
             *body = arms[body_at].body;
         if (!code.has_work)
@@ -174,7 +165,7 @@ static Body write_gap(Writer *writer, Nodes nodes, int time);
 static void write_gap_around(Writer *writer, const Node *node, int time, Body *out) {
     Arena *arena = writer->arena;
     if (node->kind == NODE_BRANCH && node->branch.is_uniform) {
-        Stmt *branch = copy_head(arena, node->stmt);
+        Stmt *branch = stmt_copy_head(arena, node->stmt);
         FOR_EACH_BODY (body, branch)
             *body = write_gap(writer, node->arms.items[body_at], time);
         map_put(arena, &writer->phased->optional, branch, branch);
@@ -201,7 +192,7 @@ static Body write_gap(Writer *writer, Nodes nodes, int time) {
         } else if (node->first == time && node->kind == NODE_STEP) {
             write_gap_step(writer, node, &out);
         } else if (node->first == time) {
-            Stmt *loop = copy_head(writer->arena, node->stmt);
+            Stmt *loop = stmt_copy_head(writer->arena, node->stmt);
             *stmt_body(loop, 0) =
                 write_timeline(writer, node->arms.items[0], node, &node->loop.timeline);
             PUSH(writer->arena, &out, loop);

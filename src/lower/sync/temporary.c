@@ -91,8 +91,7 @@ static Expr *row_in(Expander *expander, const Node *level, const Var *var, const
         Arena *arena = expander->arena;
         Expr *low = rewrite_expr(&expander->rewriter, forall->indices.items[k].low);
         Expr *high = rewrite_expr(&expander->rewriter, forall->indices.items[k].high);
-        type = type_array(arena, without_checks(arena, expr_convert(arena, &type_longint, low)),
-                          without_checks(arena, expr_convert(arena, &type_longint, high)), type);
+        type = type_array(arena, as_bound(arena, low), as_bound(arena, high), type);
     }
     const Node *parent = enclosing(level, NODE_LEVEL);
     return level->level.is_ragged ? allocated(expander, parent, level, var, type)

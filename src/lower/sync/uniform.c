@@ -107,16 +107,7 @@ static bool adapt(Stmt *stmt, void *context) {
         stmt->block.body = body;
     } else if (stmt->kind == STMT_COMBINE && stmt->combine.target->kind == EXPR_VAR &&
                var_set_has(&analysis->steering, stmt->combine.target->var)) {
-        Expr *target = stmt->combine.target;
-        Expr *old = expr_copy(arena, target);
-        Expr *sum = expr_binary(
-            arena, stmt->combine.op == COMBINE_INC ? OP_ADD : OP_SUBTRACT,
-            old->type->kind == TYPE_WHOLE ? old : expr_convert(arena, &type_longint, old),
-            stmt->combine.value);
-        sum->checked = stmt->checked;
-        sum->span = stmt->span;
-        *stmt =
-            *stmt_assign(arena, target, checked_for(arena, target->type, sum, target->var->name));
+        *stmt = *combining_as_assignment(arena, stmt);
     }
     return false;
 }

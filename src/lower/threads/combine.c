@@ -1,16 +1,24 @@
 // Decides how INC, DEC, INCL and EXCL combine: as plain updates where no two processes can meet,
-// through a sum for each strip where all meet at one place, and otherwise atomically.
+// through sums or bins that each strip keeps for itself where that cannot show, and otherwise
+// atomically.
 #include "ir/build.h"
 #include "ir/walk.h"
-#include "lower/analysis/dependence.h"
 #include "lower/analysis/interval.h"
+#include "lower/optimise/leaves.h"
+#include "lower/rewrite.h"
+#include "lower/sequence.h"
+#include "lower/threads/strips.h"
+
+enum { PROCESSES_PER_BIN = 2 };
 
 typedef struct {
     Lowering *lowering;
     const Region *region;
     Footprint footprint;
     Vars sums;
-    Body totals; // add the sums to their targets
+    Body totals;          // add the sums to their targets
+    const Stmt *counting; // the first update of the array that has bins
+    Var *bins;
 } Combiner;
 
 static bool others_may_change(const Combiner *combiner, const Expr *target) {
@@ -32,31 +40,51 @@ static bool mark_contended(Stmt *stmt, void *combiner) {
     return false;
 }
 
-// Nobody can tell when an amount arrives if all that anybody does to the target is add to it.
-static bool can_wait(const Combiner *combiner, const Stmt *stmt) {
-    const Expr *target = stmt->combine.target;
-    if (!stmt->combine.atomic || target->type->kind != TYPE_WHOLE || may_fail(target) ||
+// Nobody can tell when an amount arrives in `place` if all that anybody does there is add.
+static bool can_wait(const Combiner *combiner, const Stmt *stmt, const Expr *place) {
+    if (stmt->kind != STMT_COMBINE || !stmt->combine.atomic ||
+        stmt->combine.target->type->kind != TYPE_WHOLE || may_fail(place) ||
         type_base(stmt->combine.value->type) == &type_longcard ||
-        !region_is_one_place(combiner->region, target))
+        !region_is_one_place(combiner->region, place))
         return false;
     FOR_EACH (access, combiner->footprint.accesses)
         if (uses_conflict(USE_ADD, access->use) &&
-            overlap_of(combiner->lowering->aliases, access->place, target) != OVERLAP_NONE)
+            overlap_of(combiner->lowering->aliases, access->place, place) != OVERLAP_NONE)
             return false;
     return true;
+}
+
+// `sum := sum + amount` in place of INC or DEC.
+static Stmt *add_locally(Arena *arena, const Stmt *stmt, Expr *sum) {
+    Expr *amount = stmt->combine.value;
+    Expr *more = expr_binary(arena, stmt->combine.op == COMBINE_INC ? OP_ADD : OP_SUBTRACT,
+                             expr_copy(arena, sum), amount);
+    // It takes more than 2^31 amounts of 32 bits to overflow 64.
+    Range limit = {-(Wide)UINT32_MAX, UINT32_MAX};
+    more->checked = stmt->checked && !range_within(range_of(&(Known){0}, amount), limit);
+    more->span = sum->span = stmt->span;
+    return stmt_assign(arena, sum, more);
+}
+
+static Stmt *add_total(Arena *arena, const Stmt *stmt, Expr *target, Expr *sum) {
+    Stmt *total = stmt_copy_node(arena, stmt);
+    total->combine.op = COMBINE_INC;
+    total->combine.target = target;
+    total->combine.value = sum;
+    return stmt_when(
+        arena, expr_binary(arena, OP_UNEQUAL, expr_copy(arena, sum), expr_whole(arena, 0)), total);
 }
 
 static Var *sum_for(Combiner *combiner, const Stmt *stmt) {
     Arena *arena = combiner->lowering->arena;
     for (size_t k = 0; k < combiner->sums.count; k++)
-        if (expr_equal(combiner->totals.items[k]->combine.target, stmt->combine.target))
+        if (expr_equal(combiner->totals.items[k]->branch.then.items[0]->combine.target,
+                       stmt->combine.target))
             return combiner->sums.items[k];
     Var *sum = var_new(arena, VAR_LOCAL, "sum", &type_longint);
-    Stmt *total = stmt_copy_node(arena, stmt);
-    total->combine.op = COMBINE_INC;
-    total->combine.value = expr_var(arena, sum);
     PUSH(arena, &combiner->sums, sum);
-    PUSH(arena, &combiner->totals, total);
+    PUSH(arena, &combiner->totals,
+         add_total(arena, stmt, stmt->combine.target, expr_var(arena, sum)));
     return sum;
 }
 
@@ -67,18 +95,68 @@ static void sum_locally(Combiner *combiner, Body body) {
         if (stmt->kind != STMT_FORALL)
             FOR_EACH_BODY (inner, stmt)
                 sum_locally(combiner, *inner);
-        if (stmt->kind != STMT_COMBINE || !can_wait(combiner, stmt))
-            continue;
-        Var *sum = sum_for(combiner, stmt);
-        Expr *amount = stmt->combine.value;
-        Expr *more = expr_binary(arena, stmt->combine.op == COMBINE_INC ? OP_ADD : OP_SUBTRACT,
-                                 expr_var(arena, sum), amount);
-        // It takes more than 2^31 amounts of 32 bits to overflow 64.
-        Range limit = {-(Wide)UINT32_MAX, UINT32_MAX};
-        more->checked = stmt->checked && !range_within(range_of(&(Known){0}, amount), limit);
-        more->span = stmt->span;
-        *slot = stmt_set(arena, sum, more);
+        if (stmt->kind == STMT_COMBINE && can_wait(combiner, stmt, stmt->combine.target))
+            *slot = add_locally(arena, stmt, expr_var(arena, sum_for(combiner, stmt)));
     }
+}
+
+// ---- Histograms
+
+// Counts into bins of the strip's own. Only one array gets them.
+static void count_locally(Combiner *combiner, Body body) {
+    Arena *arena = combiner->lowering->arena;
+    FOR_EACH (slot, body) {
+        Stmt *stmt = *slot;
+        if (stmt->kind != STMT_FORALL)
+            FOR_EACH_BODY (inner, stmt)
+                count_locally(combiner, *inner);
+        Expr *target = stmt->kind == STMT_COMBINE ? stmt->combine.target : NULL;
+        if (!target || target->kind != EXPR_INDEX ||
+            !can_wait(combiner, stmt, target->index.array) ||
+            (combiner->counting &&
+             !expr_equal(combiner->counting->combine.target->index.array, target->index.array)))
+            continue;
+        if (!combiner->counting) {
+            const Type *type = target->index.array->type;
+            combiner->counting = stmt;
+            combiner->bins =
+                var_new(arena, VAR_LOCAL, "bins",
+                        type_array(arena, type->array.low, type->array.high, &type_longint));
+            combiner->bins->span = stmt->span;
+        }
+        Saved saved = {.arena = arena};
+        Expr *bin = keep_value(&saved, "bin", target->index.index);
+        PUSH(arena, &saved.body,
+             add_locally(arena, stmt, expr_index(arena, expr_var(arena, combiner->bins), bin)));
+        *slot = stmt_block(arena, saved.vars, saved.body);
+    }
+}
+
+// The bins pay where a strip has several processes for each.
+static Stmt *with_own_bins(Combiner *combiner, Stmt *loop) {
+    Arena *arena = combiner->lowering->arena;
+    Stmt *counting = with_body(
+        arena, loop, rewrite_body(&(Rewriter){.arena = arena, .renames = true}, loop->count.body));
+    count_locally(combiner, counting->count.body);
+    if (!combiner->counting)
+        return loop;
+    const Expr *array = combiner->counting->combine.target->index.array;
+    Var *bin = var_new(arena, VAR_INDEX, "bin", &type_longint);
+    Stmt *total = add_total(
+        arena, combiner->counting, expr_index(arena, expr_copy(arena, array), expr_var(arena, bin)),
+        expr_index(arena, expr_var(arena, combiner->bins), expr_var(arena, bin)));
+    Saved ends = {.arena = arena};
+    Expr *high = keep_value(&ends, "high", expr_copy(arena, array->type->array.high));
+    PUSH(arena, &ends.body, counting);
+    PUSH(arena, &ends.body,
+         stmt_for(arena, bin, expr_copy(arena, array->type->array.low), high,
+                  body_of(arena, total)));
+    PUSH(arena, &ends.vars, combiner->bins);
+    Expr *pays = expr_binary(
+        arena, OP_GREATER_EQUAL, expr_extent(arena, loop->count.from, loop->count.to),
+        expr_times(arena, expr_length(arena, array->type), expr_whole(arena, PROCESSES_PER_BIN)));
+    return stmt_if(arena, pays, body_of(arena, stmt_block(arena, ends.vars, ends.body)),
+                   body_of(arena, loop));
 }
 
 static Combiner combiner_for(Lowering *lowering, Stmt *forall) {
@@ -102,6 +180,11 @@ static void find_contention(Lowering *lowering, const Proc *proc, Stmt **slot) {
     }
 }
 
+static bool is_forall(Stmt *stmt, void *context) {
+    (void)context;
+    return stmt->kind == STMT_FORALL;
+}
+
 static void add_sums(Lowering *lowering, const Proc *proc, Stmt **slot) {
     (void)proc;
     if (!has_combining(*slot))
@@ -111,9 +194,16 @@ static void add_sums(Lowering *lowering, const Proc *proc, Stmt **slot) {
         return;
     Body *body = &(*slot)->forall.body;
     sum_locally(&combiner, *body);
+    if (is_phase(*slot) && !stmt_has_kind(*slot, STMT_CONTRIBUTE) &&
+        !search_body(&(Search){.stmt = is_forall}, *body))
+        body->items[0] = with_own_bins(&combiner, body->items[0]);
+    if (combiner.counting)
+        note_optimisation(lowering, *slot, OPTIMISATION_LOCAL_HISTOGRAM);
+    if (!combiner.sums.count)
+        return;
+    note_optimisation(lowering, *slot, OPTIMISATION_LOCAL_SUMS);
     body_append(lowering->arena, body, combiner.totals);
-    if (combiner.sums.count)
-        *body = body_of(lowering->arena, stmt_block(lowering->arena, combiner.sums, *body));
+    *body = body_of(lowering->arena, stmt_block(lowering->arena, combiner.sums, *body));
 }
 
 void plan_combining(Lowering *lowering) {

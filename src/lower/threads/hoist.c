@@ -3,7 +3,7 @@
 // copy without those checks. If the test fails the original runs, and fails where it should.
 #include "ir/build.h"
 #include "ir/walk.h"
-#include "lower/analysis/region.h"
+#include "lower/optimise/leaves.h"
 #include "lower/prove.h"
 #include "lower/rewrite.h"
 
@@ -33,7 +33,7 @@ static bool keeps_order(BinaryOp op, bool on_left) {
 static Trend resolve(const Hoister *hoister, const Expr *expr, int depth, Expr **out) {
     const Expr *definition =
         expr->kind == EXPR_VAR ? region_definition(hoister->region, expr->var) : NULL;
-    if (!type_is_ordinal(expr->type) || depth > DEFINITION_DEPTH_LIMIT)
+    if (!expr->type || !type_is_ordinal(expr->type) || depth > DEFINITION_DEPTH_LIMIT)
         return TREND_UNKNOWN;
     if (definition)
         return resolve(hoister, definition, depth + 1, out);
@@ -106,7 +106,7 @@ static bool narrow_leaf(Expr *expr, void *hoister) {
 // Whether a resolved expression cannot fail, if need be by asking for modest operands.
 static bool make_safe(Hoister *hoister, Expr *form) {
     for (int attempt = 0; attempt < 2; attempt++) {
-        prove_checks_in(hoister->arena, &hoister->known, stmt_eval(hoister->arena, form));
+        prove_checks_in(hoister->arena, &hoister->known, NULL, stmt_eval(hoister->arena, form));
         if (!may_fail(form))
             return true;
         search_expr(&(Search){.expr = narrow_leaf, .context = hoister}, form);
@@ -197,7 +197,7 @@ static Stmt *with_fast_copy(Lowering *lowering, const Known *known, Stmt *loop) 
     return choice;
 }
 
-static void hoist_in(Lowering *lowering, Known *known, Body body) {
+static void hoist_in(Lowering *lowering, Known *known, const Stmt *forall, Body body) {
     FOR_EACH (slot, body) {
         Stmt *stmt = *slot;
         know_indices(lowering->arena, known, stmt);
@@ -206,14 +206,13 @@ static void hoist_in(Lowering *lowering, Known *known, Body body) {
             *slot = with_fast_copy(lowering, known, stmt);
         else
             FOR_EACH_BODY (inner, stmt)
-                hoist_in(lowering, known, *inner);
+                hoist_in(lowering, known, stmt->kind == STMT_FORALL ? stmt : forall, *inner);
+        if (*slot != stmt && forall)
+            note_optimisation(lowering, forall, OPTIMISATION_CHECKS_HOISTED);
     }
 }
 
 void hoist_checks(Lowering *lowering) {
-    FOR_EACH (proc, lowering->program->procs) {
-        hoist_in(lowering, &(Known){0}, (*proc)->body);
-        prove_checks_in(lowering->arena, &(Known){0},
-                        stmt_block(lowering->arena, (Vars){0}, (*proc)->body));
-    }
+    FOR_EACH (proc, lowering->program->procs)
+        hoist_in(lowering, &(Known){0}, NULL, (*proc)->body);
 }

@@ -98,7 +98,7 @@ static Schedule schedule_for(const Stmt *stmt, const Footprint *footprint) {
 static void note_arrays(Arena *arena, ForallReport *report, const Footprint *footprint) {
     FOR_EACH (access, footprint->accesses) {
         const Var *var = access->place ? root_variable(access->place) : NULL;
-        bool is_new = var && var->type->kind == TYPE_ARRAY;
+        bool is_new = var && !var->is_scratch && var->type->kind == TYPE_ARRAY;
         FOR_EACH (array, report->arrays)
             is_new = is_new && array->name != var->name;
         FOR_EACH (temporary, report->temporaries)
@@ -118,6 +118,8 @@ static void plan(Lowering *lowering, const Proc *proc, Stmt **slot) {
     forall->cost = cost < COST_LIMIT ? (uint64_t)wide_max(cost, 1) : 0;
     forall->may_wait = footprint.traits & TRAIT_WAITS;
     forall->prints = footprint.traits & TRAIT_PRINTS;
+    if (forall->schedule == SCHEDULE_INLINE)
+        return;
     forall->schedule = schedule_for(*slot, &footprint);
 
     ForallReport *report = report_for(lowering->arena, lowering->report, forall->origin);

@@ -16,7 +16,7 @@ Stmt **find_process_loop(const Stmt *forall) {
     Stmt **slot = forall->forall.body.items;
     while ((*slot)->kind == STMT_BLOCK)
         slot = (*slot)->block.body.items;
-    return slot;
+    return (*slot)->kind == STMT_FOR ? slot : NULL;
 }
 
 static bool is_settled(const Expr *bound) {

@@ -5,5 +5,5 @@
 
 // A loop over the processes [from..to] of a strip.
 Stmt *process_loop(Arena *arena, const Stmt *forall, Expr *from, Expr *to, Body body);
-// The one process loop that a strip has until gangs are formed.
+// A strip's process loop; NULL once it has several.
 Stmt **find_process_loop(const Stmt *forall);

@@ -1,4 +1,7 @@
 // Finds the process loops that the C compiler can vectorise, and defers their last checks.
+#include "lower/threads/vector.h"
+
+#include "ir/build.h"
 #include "ir/walk.h"
 #include "lower/passes.h"
 #include "lower/query.h"
@@ -79,6 +82,28 @@ static const char *obstacle_in(Body body, int depth) {
     return inspection.obstacle;
 }
 
+const char *vector_obstacle(Body body) {
+    return obstacle_in(body, 0);
+}
+
+static bool reads_memory(Expr *expr, void *context) {
+    (void)context;
+    return expr->kind == EXPR_VAR
+               ? expr->var->kind == VAR_GLOBAL
+               : expr_is_designator(expr) || (expr->kind == EXPR_CALL && !is_leaf_call(expr));
+}
+
+bool is_leaf_call(const Expr *call) {
+    return !obstacle_of_call(call, 0) &&
+           !search_body(&(Search){.expr = reads_memory}, call->call.callee->proc->body);
+}
+
+Stmt *lane_loop(Arena *arena, Var *lane, Wide count, Body body) {
+    Stmt *loop = stmt_for(arena, lane, expr_whole(arena, 0), expr_whole(arena, count - 1), body);
+    loop->count.is_vector = true;
+    return loop;
+}
+
 static bool defer(Expr *expr, void *context) {
     (void)context;
     if (expr->kind == EXPR_CHECK)
@@ -96,35 +121,49 @@ static Span first_span(Body body, Span otherwise) {
     return otherwise;
 }
 
-static void mark_loops(Lowering *lowering, const Stmt *forall, Body body, bool is_ganged) {
+static void note_loop(Lowering *lowering, const Stmt *forall, const Stmt *loop,
+                      const char *obstacle) {
+    ForallReport *report = report_for(lowering->arena, lowering->report, forall->forall.origin);
+    LoopNote note = {first_span(loop->count.body, loop->span), obstacle};
+    FOR_EACH (other, report->loops)
+        if (span_position(other->span).line == span_position(note.span).line &&
+            other->obstacle == obstacle)
+            return;
+    if (note.span.source)
+        PUSH(lowering->arena, &report->loops, note);
+}
+
+static bool holds_other_loops(Stmt *stmt, void *context) {
+    (void)context;
+    return stmt->kind == STMT_FORALL || (stmt->kind == STMT_FOR && stmt->count.is_vector);
+}
+
+static void mark_loops(Lowering *lowering, const Stmt *forall, Body body) {
     FOR_EACH (each, body) {
         Stmt *stmt = *each;
-        if (stmt->kind == STMT_FORALL)
+        if (stmt->kind == STMT_FORALL || (stmt->kind == STMT_FOR && stmt->count.is_fallback))
             continue;
-        if (stmt->kind != STMT_FOR || !stmt->count.is_process_loop) {
-            FOR_EACH_BODY (inner, stmt)
-                mark_loops(lowering, forall, *inner, is_ganged || stmt->kind == STMT_FOR);
-            continue;
-        }
-        if (stmt->count.is_fallback)
+        FOR_EACH_BODY (inner, stmt)
+            mark_loops(lowering, forall, *inner);
+        if (stmt->kind == STMT_FOR && stmt->count.is_vector)
+            note_loop(lowering, forall, stmt, NULL);
+        if (stmt->kind != STMT_FOR || !stmt->count.is_process_loop ||
+            search_body(&(Search){.stmt = holds_other_loops}, stmt->count.body))
             continue;
         const char *obstacle = forall->forall.mode == FORALL_ORDERED
                                    ? "processes that take turns"
-                                   : obstacle_in(stmt->count.body, 0);
+                                   : vector_obstacle(stmt->count.body);
         stmt->count.is_vector = !obstacle;
         if (!obstacle)
             search_body(&(Search){.expr = defer}, stmt->count.body);
-        if (!stmt_has_kind(stmt, STMT_FORALL))
-            PUSH(lowering->arena,
-                 &report_for(lowering->arena, lowering->report, forall->forall.origin)->loops,
-                 (LoopNote){first_span(stmt->count.body, stmt->span), obstacle, is_ganged});
+        note_loop(lowering, forall, stmt, obstacle);
     }
 }
 
 static void mark(Lowering *lowering, const Proc *proc, Stmt **slot) {
     (void)proc;
     if ((*slot)->kind == STMT_FORALL)
-        mark_loops(lowering, *slot, (*slot)->forall.body, false);
+        mark_loops(lowering, *slot, (*slot)->forall.body);
 }
 
 void mark_vector_loops(Lowering *lowering) {

@@ -1,0 +1,252 @@
+#include "lower/optimise/leaves.h"
+
+#include "ir/build.h"
+#include "ir/walk.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+static void gather(Arena *arena, Body body, Leaves *leaves) {
+    FOR_EACH (slot, body) {
+        if ((*slot)->kind != STMT_BLOCK || (*slot)->block.label) {
+            PUSH(arena, &leaves->slots, slot);
+            continue;
+        }
+        FOR_EACH (var, (*slot)->block.vars)
+            PUSH(arena, &leaves->vars, *var);
+        gather(arena, (*slot)->block.body, leaves);
+    }
+}
+
+Leaves leaves_of(Arena *arena, Body body) {
+    Leaves leaves = {0};
+    gather(arena, body, &leaves);
+    return leaves;
+}
+
+void erase(Stmt *stmt) {
+    *stmt = (Stmt){.kind = STMT_BLOCK};
+}
+
+static bool is_plain_bound(const Expr *bound) {
+    return bound->type->kind == TYPE_WHOLE && type_base(bound->type) != &type_longcard &&
+           !may_fail(bound);
+}
+
+bool is_phase(const Stmt *stmt) {
+    if (stmt->kind != STMT_FORALL || stmt->forall.mode != FORALL_PARALLEL)
+        return false;
+    FOR_EACH_EXPR (bound, stmt)
+        if (!is_plain_bound(*bound))
+            return false;
+    return true;
+}
+
+bool same_ranges(const Stmt *a, const Stmt *b) {
+    if (a->forall.indices.count != b->forall.indices.count)
+        return false;
+    FOR_EACH_EXPR (bound, a)
+        if (!expr_equal(*bound, *stmt_expr(b, bound_at)))
+            return false;
+    return true;
+}
+
+bool is_variable(const Expr *expr, const Var *var) {
+    while (expr->kind == EXPR_CHECK ||
+           (expr->kind == EXPR_CONVERT && type_is_ordinal(expr->operand->type)))
+        expr = *expr_operand(expr, 0);
+    return expr->kind == EXPR_VAR && expr->var == var;
+}
+
+Expr *array_at_indices(const Expr *place, const Stmt *forall) {
+    for (size_t k = forall->forall.indices.count; k-- > 0; place = place->index.array)
+        if (place->kind != EXPR_INDEX ||
+            !is_variable(place->index.index, forall->forall.indices.items[k].var))
+            return NULL;
+    return (Expr *)place;
+}
+
+static bool is_checked_stmt(Stmt *stmt, void *context) {
+    (void)context;
+    FOR_EACH_EXPR (expr, stmt)
+        if (may_fail(*expr))
+            return true;
+    return stmt->checked || stmt->kind == STMT_TRAP;
+}
+
+bool stmt_may_fail(const Stmt *stmt) {
+    return search_stmt(&(Search){.stmt = is_checked_stmt}, (Stmt *)stmt);
+}
+
+static bool is_intrinsic_node(Expr *expr, void *context) {
+    (void)context;
+    return expr->kind == EXPR_INTRINSIC;
+}
+
+bool has_intrinsic(const Stmt *stmt) {
+    return search_stmt(&(Search){.expr = is_intrinsic_node}, (Stmt *)stmt);
+}
+
+static bool is_node(Expr *expr, void *node) {
+    return expr == node;
+}
+
+bool contains(const Stmt *stmt, const Expr *node) {
+    return search_stmt(&(Search){.expr = is_node, .context = (void *)node}, (Stmt *)stmt);
+}
+
+bool has_invariant_head(const Region *region, const Stmt *stmt) {
+    FOR_EACH_EXPR (expr, stmt)
+        if (!region_is_invariant(region, *expr))
+            return false;
+    return true;
+}
+
+bool is_plain_time_loop(const Stmt *stmt) {
+    if (stmt->kind != STMT_FOR || stmt->checked)
+        return false;
+    FOR_EACH_EXPR (bound, stmt)
+        if (!is_plain_bound(*bound))
+            return false;
+    return stmt_has_kind(stmt, STMT_FORALL);
+}
+
+typedef struct {
+    const Lowering *lowering;
+    const Stmt *aside;
+} AsideTest;
+
+static bool is_reduced(Stmt *stmt, void *value) {
+    return stmt->kind == STMT_CONTRIBUTE && expr_equal(stmt->contribute.target, value);
+}
+
+static bool involves_aside(Stmt *stmt, void *context) {
+    const AsideTest *test = context;
+    if (stmt->kind != STMT_FORALL)
+        return false;
+    const Expr *value = test->aside->assign.value;
+    bool may_change_value =
+        !is_fixed(value) &&
+        !search_stmt(&(Search){.stmt = is_reduced, .context = (void *)value}, stmt);
+    Footprint footprint = footprint_of(test->lowering, stmt);
+    FOR_EACH (access, footprint.accesses)
+        if (overlap_of(test->lowering->aliases, access->place, test->aside->assign.target) !=
+                OVERLAP_NONE ||
+            (may_change_value && access->use & USE_CHANGE &&
+             overlap_of(test->lowering->aliases, access->place, value) != OVERLAP_NONE))
+            return true;
+    return false;
+}
+
+bool is_aside(const Region *region, const Stmt *code, const Stmt *stmt) {
+    if (stmt->kind != STMT_ASSIGN || stmt->assign.target->kind != EXPR_VAR ||
+        type_is_aggregate(stmt->assign.target->type) || may_fail(stmt->assign.value) ||
+        !(is_fixed(stmt->assign.value) || stmt->assign.value->kind == EXPR_VAR))
+        return false;
+    AsideTest test = {region_lowering(region), stmt};
+    return !search_stmt(&(Search){.stmt = involves_aside, .context = &test}, (Stmt *)code);
+}
+
+Expr *copied_array(Arena *arena, const Stmt *forall, const Expr **source) {
+    Leaves leaves = leaves_of(arena, forall->forall.body);
+    const Stmt *copy = leaves.slots.count == 1 ? *leaves.slots.items[0] : NULL;
+    if (!copy || copy->kind != STMT_ASSIGN)
+        return NULL;
+    *source = array_at_indices(copy->assign.value, forall);
+    return *source ? array_at_indices(copy->assign.target, forall) : NULL;
+}
+
+typedef struct {
+    const Var *var;
+    size_t count;
+} Tally;
+
+static bool tally_use(Expr *expr, void *context) {
+    Tally *tally = context;
+    tally->count += expr->kind == EXPR_VAR && expr->var == tally->var;
+    return false;
+}
+
+size_t count_uses(Body body, const Var *var) {
+    Tally tally = {var, 0};
+    search_body(&(Search){.expr = tally_use, .context = &tally}, body);
+    return tally.count;
+}
+
+Stmt *new_forall(Arena *arena, const Stmt *like, Body body) {
+    return NEW(arena, Stmt, .kind = STMT_FORALL, .span = like->span,
+               .forall = {.mode = like->forall.mode,
+                          .body = body,
+                          .origin = like->forall.origin,
+                          .is_anonymous = like->forall.is_anonymous,
+                          .schedule = like->forall.schedule});
+}
+
+Stmt *with_body(Arena *arena, const Stmt *stmt, Body body) {
+    Stmt *copy = stmt_copy_head(arena, stmt);
+    *stmt_body(copy, 0) = body;
+    return copy;
+}
+
+Expr *end_of_block(Arena *arena, Var *lead, const Expr *last, Wide size) {
+    Expr *rest = expr_minus(arena, expr_copy(arena, last), expr_var(arena, lead));
+    return expr_plus(arena, expr_var(arena, lead),
+                     expr_binary(arena, OP_MIN, rest, expr_whole(arena, size - 1)));
+}
+
+Var *add_index(Arena *arena, Stmt *forall, const char *name, Expr *low, Expr *high) {
+    Var *index = var_new(arena, VAR_INDEX, name, &type_longint);
+    PUSH(arena, &forall->forall.indices, (ForallIndex){index, low, high});
+    return index;
+}
+
+Expr *expr_both(Arena *arena, Expr *left, Expr *right) {
+    return left ? expr_binary(arena, OP_AND, left, right) : right;
+}
+
+Expr *expr_within(Arena *arena, const Expr *value, const Expr *low, const Expr *high) {
+    return expr_both(
+        arena, expr_binary(arena, OP_GREATER_EQUAL, expr_copy(arena, value), expr_copy(arena, low)),
+        expr_binary(arena, OP_LESS_EQUAL, expr_copy(arena, value), expr_copy(arena, high)));
+}
+
+Stmt *stmt_when(Arena *arena, Expr *condition, Stmt *then) {
+    return stmt_if(arena, condition, body_of(arena, then), (Body){0});
+}
+
+static Proc *declare_runtime(Lowering *lowering, const char *name, const Type *result, Exprs args) {
+    static const Module runtime = {"runtime", .in_library = true, .is_foreign = true};
+    Arena *arena = lowering->arena;
+    FOR_EACH (proc, lowering->runtime_procs)
+        if (strcmp((*proc)->name, name) == 0)
+            return *proc;
+    Type *type =
+        NEW(arena, Type, .kind = TYPE_PROC, .size = 8, .align = 8, .proc = {.result = result});
+    Proc *proc = NEW(arena, Proc, .name = name, .type = type, .module = &runtime,
+                     .foreign = FOREIGN_ANYTHING);
+    FOR_EACH (arg, args) {
+        const Type *param = (*arg)->type->kind == TYPE_WHOLE ? &type_longint : (*arg)->type;
+        PUSH(arena, &type->proc.params, (ParamType){param, false});
+        PUSH(arena, &proc->params, var_new(arena, VAR_VALUE, "argument", param));
+    }
+    PUSH(arena, &lowering->runtime_procs, proc);
+    PUSH(arena, &lowering->program->procs, proc);
+    return proc;
+}
+
+Expr *runtime_call(Lowering *lowering, const char *name, const Type *result, ...) {
+    Exprs args = {0};
+    va_list given;
+    va_start(given, result);
+    for (Expr *arg; (arg = va_arg(given, Expr *));)
+        PUSH(lowering->arena, &args, arg);
+    va_end(given);
+    return expr_call(lowering->arena,
+                     expr_proc(lowering->arena, declare_runtime(lowering, name, result, args)),
+                     args);
+}
+
+void note_optimisation(Lowering *lowering, const Stmt *forall, Optimisation kind) {
+    report_for(lowering->arena, lowering->report, forall->forall.origin)->optimisations |= 1U
+                                                                                           << kind;
+}

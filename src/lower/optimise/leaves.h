@@ -1,0 +1,53 @@
+// What the passes of this folder share: ways to look at and build code that is made of phases.
+#pragma once
+
+#include "lower/analysis/dependence.h"
+
+// The statements of a body, seen through its blocks, and the variables of those.
+typedef struct {
+    VEC(Stmt **) slots;
+    Vars vars;
+} Leaves;
+
+Leaves leaves_of(Arena *arena, Body body);
+// Takes a statement out, by leaving an empty block.
+void erase(Stmt *stmt);
+
+// An asynchronous FORALL over whole numbers, whose bounds cannot fail.
+bool is_phase(const Stmt *stmt);
+bool same_ranges(const Stmt *a, const Stmt *b);
+// If a place is `array[i, j]` for exactly a FORALL's indices: the array. Else NULL.
+Expr *array_at_indices(const Expr *place, const Stmt *forall);
+bool is_variable(const Expr *expr, const Var *var);
+bool stmt_may_fail(const Stmt *stmt);
+bool has_intrinsic(const Stmt *stmt);
+// Whether this very node is part of the statement.
+bool contains(const Stmt *stmt, const Expr *node);
+bool has_invariant_head(const Region *region, const Stmt *stmt);
+// A FOR over whole numbers with a FORALL in it, whose head cannot fail.
+bool is_plain_time_loop(const Stmt *stmt);
+// An assignment to a scalar that no FORALL of `code` uses, of a value that no FORALL stores, except
+// by a reduction. It can be done after them all.
+bool is_aside(const Region *region, const Stmt *code, const Stmt *stmt);
+// If all that a FORALL does is `target[i, j] := source[i, j]`: the target. Else NULL.
+Expr *copied_array(Arena *arena, const Stmt *forall, const Expr **source);
+// How often code names a variable.
+size_t count_uses(Body body, const Var *var);
+
+// A FORALL with the same origin and mode, and as yet no index.
+Stmt *new_forall(Arena *arena, const Stmt *like, Body body);
+// A copy of a loop's or FORALL's head around another body.
+Stmt *with_body(Arena *arena, const Stmt *stmt, Body body);
+// The last value of the block of `size` that starts at `lead`, in a range that ends at `last`.
+Expr *end_of_block(Arena *arena, Var *lead, const Expr *last, Wide size);
+// Adds a LONGINT index, and returns it.
+Var *add_index(Arena *arena, Stmt *forall, const char *name, Expr *low, Expr *high);
+Expr *expr_both(Arena *arena, Expr *left, Expr *right); // AND; `left` may be NULL
+Expr *expr_within(Arena *arena, const Expr *value, const Expr *low, const Expr *high);
+Stmt *stmt_when(Arena *arena, Expr *condition, Stmt *then);
+// A call of a function of the run-time system. The arguments end with NULL.
+__attribute__((sentinel)) Expr *runtime_call(Lowering *lowering, const char *name,
+                                             const Type *result, ...);
+
+// Adds a line to what `parc explain` says of a FORALL.
+void note_optimisation(Lowering *lowering, const Stmt *forall, Optimisation kind);

@@ -1,0 +1,109 @@
+// Removes temporary arrays that have lost their purpose.
+#include "ir/build.h"
+#include "ir/walk.h"
+#include "lower/optimise/leaves.h"
+
+typedef struct {
+    Arena *arena;
+    const Stmt *forall;
+    const Var *array;
+    Exprs elements; // each process's own
+} Uses;
+
+static bool note_element(Expr *expr, void *context) {
+    Uses *uses = context;
+    const Expr *array = array_at_indices(expr, uses->forall);
+    if (array && is_variable(array, uses->array) && !may_fail(expr))
+        PUSH(uses->arena, &uses->elements, expr);
+    return false;
+}
+
+// The FORALL that runs once whenever the body does, if it is the only statement to use the array.
+static Stmt *only_user(Arena *arena, Body body, const Var *array) {
+    Stmt *user = NULL;
+    Leaves leaves = leaves_of(arena, body);
+    FOR_EACH (slot, leaves.slots) {
+        if (!count_uses((Body){*slot, 1, 1}, array))
+            continue;
+        if (user)
+            return NULL;
+        user = **slot;
+    }
+    if (user && user->kind == STMT_IF && !user->branch.otherwise.count &&
+        !mentions(user->branch.condition, array))
+        return only_user(arena, user->branch.then, array);
+    return user && user->kind == STMT_FORALL ? user : NULL;
+}
+
+// An array of which one FORALL's processes each use their own element becomes a private variable.
+static bool make_private(Arena *arena, Body body, const Var *array) {
+    Stmt *forall = only_user(arena, body, array);
+    if (!forall)
+        return false;
+    Uses uses = {arena, forall, array, {0}};
+    search_body(&(Search){.expr = note_element, .context = &uses}, forall->forall.body);
+    if (uses.elements.count != count_uses(body, array) ||
+        type_is_aggregate(uses.elements.items[0]->type))
+        return false;
+    Var *own = arena_copy(arena, array, sizeof *array);
+    own->type = uses.elements.items[0]->type;
+    FOR_EACH (element, uses.elements)
+        **element =
+            (Expr){.kind = EXPR_VAR, .type = own->type, .span = (*element)->span, .var = own};
+    forall->forall.body = body_of(arena, stmt_declare(arena, own, forall->forall.body));
+    return true;
+}
+
+static Stmt *scan_into(Arena *arena, const Stmt *forall, const Var *array) {
+    Leaves leaves = leaves_of(arena, forall->forall.body);
+    FOR_EACH (slot, leaves.slots)
+        if ((**slot)->kind == STMT_CONTRIBUTE && is_variable((**slot)->contribute.target, array))
+            return **slot;
+    return NULL;
+}
+
+// A scan that the next phase only copies to an array can go there at once.
+static bool scan_directly(Lowering *lowering, Body body, const Var *array) {
+    Arena *arena = lowering->arena;
+    if (body.count != 2 || !is_phase(body.items[0]) || !is_phase(body.items[1]) ||
+        !same_ranges(body.items[0], body.items[1]) || body.items[1]->forall.indices.count != 1 ||
+        count_uses(body, array) != 2)
+        return false;
+    Stmt *scan = scan_into(arena, body.items[0], array);
+    const Expr *source;
+    Expr *target = copied_array(arena, body.items[1], &source);
+    if (!scan || !target || !is_variable(source, array) || stmt_may_fail(body.items[1]) ||
+        target->type->array.element != array->type->array.element ||
+        !region_is_one_place(region_of(lowering, stmt_block(arena, (Vars){0}, body)), target))
+        return false;
+    Footprint footprint = footprint_of(lowering, body.items[0]);
+    FOR_EACH (access, footprint.accesses)
+        if (overlap_of(lowering->aliases, access->place, target) != OVERLAP_NONE)
+            return false;
+    Expr *first = expr_index(arena, target, expr_copy(arena, array->type->array.low));
+    scan->contribute.target = expr_deref(arena, expr_address(arena, first), array->type);
+    note_optimisation(lowering, body.items[0], OPTIMISATION_DIRECT_SCAN);
+    erase(body.items[1]);
+    return true;
+}
+
+static void shrink(Lowering *lowering, const Proc *proc, Stmt **slot) {
+    (void)proc;
+    Stmt *block = *slot;
+    if (block->kind != STMT_BLOCK)
+        return;
+    Vars kept = {0};
+    FOR_EACH (each, block->block.vars) {
+        Var *var = *each;
+        bool is_gone = var->is_scratch && var->type->kind == TYPE_ARRAY && !var->is_exposed &&
+                       (make_private(lowering->arena, block->block.body, var) ||
+                        scan_directly(lowering, block->block.body, var));
+        if (!is_gone)
+            PUSH(lowering->arena, &kept, var);
+    }
+    block->block.vars = kept;
+}
+
+void shrink_temporaries(Lowering *lowering) {
+    transform_statements(lowering, shrink);
+}

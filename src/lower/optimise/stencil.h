@@ -1,0 +1,44 @@
+// Recognises stencils: phases in which each process stores its own elements of some arrays, and
+// reads those arrays only nearby. The offsets may have any form that the solver can bound.
+#pragma once
+
+#include "lower/optimise/leaves.h"
+
+enum { STENCIL_RANK_LIMIT = 3 };
+
+// An array that the stencil changes.
+typedef struct Grid {
+    Expr *array;
+    bool is_scratch; // no step needs what it held before
+    // Set if the grid is only filled and then copied to this one, so that their buffers can swap.
+    struct Grid *partner;
+    const Stmt *copier; // the phase that does the copying
+    Stmt *copy;
+    Var *buffer; // for the tiling pass
+} Grid;
+
+typedef struct {
+    Grid *grid;
+    Expr *element; // the selection by the stencil's subscripts
+    const Stmt *phase;
+    // Without the MOD that wraps it round, if it has one.
+    Expr *unwrapped[STENCIL_RANK_LIMIT];
+} GridUse;
+
+typedef struct {
+    Stmt *stmt;
+    int reach[STENCIL_RANK_LIMIT];
+} StencilPhase;
+
+typedef struct {
+    size_t rank;
+    VEC(StencilPhase) phases;
+    VEC(Grid *) grids;
+    VEC(GridUse) uses;
+    Body asides;  // assignments to scalars, which may follow all the phases
+    Vars scalars; // those of them that the code declares
+    const Expr *periods[STENCIL_RANK_LIMIT]; // NULL where the grid does not wrap round
+} Stencil;
+
+// `code` is a FOR, each round of which is a step, or a block that is one step.
+bool find_stencil(Lowering *lowering, Stmt *code, Stencil *stencil);
