@@ -11,6 +11,7 @@ static const struct {
     [INTRINSIC_WAIT] = {"par_wait", true},
     [INTRINSIC_SIGNAL] = {"par_signal", false},
     [INTRINSIC_HALT] = {"par_halt", false},
+    [INTRINSIC_FAIL_WITH] = {"par_fail", true},
     [INTRINSIC_IN_FORALL] = {"par_in_forall", false},
     [INTRINSIC_OPEN_OUTPUT] = {"par_open_output", true},
     [INTRINSIC_SELECT_OUTPUT] = {"par_select_output", false},

@@ -274,7 +274,7 @@ static void put_intrinsic(ParPrinter *p, const Expr *e) {
         par_put(p, k ? ",\n" : "");
         if (info->params[k] == 'o')
             par_put(p, "%s", par_operator_constant(p, (BinaryOp)arg->number));
-        else if (info->params[k] == 'V')
+        else if (info->params[k] == 'V' || info->params[k] == 'n')
             par_put(p, "%e", arg);
         else
             par_put(p, "%e",

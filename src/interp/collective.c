@@ -2,6 +2,7 @@
 
 #include "interp/evaluate.h"
 #include "interp/message.h"
+#include "interp/net/net.h"
 #include "interp/operators.h"
 #include "interp/value.h"
 #include "ir/walk.h"
@@ -13,13 +14,6 @@ enum { BLOCK_POSITIONS = 1024, LANES = 32 };
 
 // A product that has grown past this stays there, with its sign, unless a zero comes.
 static const Wide TOO_LARGE = (Wide)1 << 100;
-
-typedef struct {
-    BinaryOp op;
-    const Type *type; // of the results
-    bool is_scan;
-    Span span;
-} Collective;
 
 // Of an active sibling. A list of terms is in the order of their positions.
 typedef struct {
@@ -114,10 +108,24 @@ static Value checked_result(const Collective *how, const Group *group, size_t me
     return value;
 }
 
+void collective_of_list(const Group *one, const Collective *how, Value *values, size_t count) {
+    Terms terms = {0};
+    for (size_t k = 0; k < count; k++)
+        POOL_PUSH(&one->machine->pool, &terms, (Term){k, k, values[k]});
+    combine_terms(how, terms);
+    FOR_EACH (term, terms)
+        values[term->slot] = checked_result(how, one, 0, term->value);
+    POOL_RELEASE(&one->machine->pool, terms);
+}
+
 // ---- In lock-step
 
 void collective_apply(const Group *group, const Expr *expr, Value *values) {
     Collective how = {expr->collective.op, expr->type, expr->collective.is_scan, expr->span};
+    if (net_is_node(group->members[0])) {
+        values[0] = net_combine(group, expr, values[0]);
+        return;
+    }
     if (!group->in_lock_step)
         member_fail(group, 0, expr->span, "%s outside lock-step", how.is_scan ? "SCAN" : "REDUCE");
     Terms siblings = {0};

@@ -4,7 +4,16 @@
 
 #include "interp/machine.h"
 
-// Replaces each member's value by the combination over its siblings.
+typedef struct {
+    BinaryOp op;
+    const Type *type; // of the results
+    bool is_scan;
+    Span span;
+} Collective;
+
+// Replaces the values of the positions from 0 on by their results.
+void collective_of_list(const Group *one, const Collective *how, Value *values, size_t count);
+// Replaces each member's value by the combination over its siblings, or over the nodes.
 void collective_apply(const Group *group, const Expr *expr, Value *values);
 
 void collective_contribute(const Group *group, const Stmt *stmt);

@@ -48,7 +48,8 @@ Process forall_process(const Process *parent, Launch *launch, size_t position) {
                      .position = position,
                      .identity = {launch, position},
                      .bindings = parent->bindings,
-                     .sink = parent->sink};
+                     .sink = parent->sink,
+                     .node = parent->node};
 }
 
 Group forall_group(const Group *starters, Process **members, size_t count) {

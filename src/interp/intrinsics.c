@@ -4,6 +4,7 @@
 #include "interp/evaluate.h"
 #include "interp/heap.h"
 #include "interp/message.h"
+#include "interp/net/net.h"
 #include "interp/observe.h"
 #include "interp/output.h"
 #include "interp/semaphore.h"
@@ -12,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ARGUMENTS = 4 };
+enum { MOST_ARGUMENTS = 5 };
 
 // ---- Ordered output
 
@@ -116,6 +117,8 @@ static Value perform(const Group *one, const Expr *call, const Value *arguments)
     case INTRINSIC_HALT:
         output_finish_line(one);
         machine_stop(one->machine, (int)arguments[0].whole);
+    case INTRINSIC_FAIL_WITH:
+        member_fail(one, 0, call->span, "%.*s", (int)arguments[0].size, arguments[0].bytes);
     case INTRINSIC_IN_FORALL: return (Value){.whole = !group_is_serial(one)};
     case INTRINSIC_OPEN_OUTPUT:
         return (Value){.pointer = open_outputs(pool, wide_max(arguments[0].whole, 0))};
@@ -135,6 +138,7 @@ static Value perform(const Group *one, const Expr *call, const Value *arguments)
     case INTRINSIC_ASSUME_IDENTITY:
         process->identity = *identity_in(one, call, arguments[0]);
         break;
+    case INTRINSIC_OPEN_NET ... INTRINSIC_RECEIVED: return net_perform(one, call, arguments);
     case INTRINSIC_WAIT:
     case INTRINSIC_SIGNAL:
     case INTRINSIC_COUNT: break;
@@ -148,8 +152,8 @@ static Value *perform_in_turn(const Group *group, const Expr *call) {
     const char *params = intrinsics[call->intrinsic.which].params;
     Value *columns[MOST_ARGUMENTS];
     for (size_t which = 0; which < args.count; which++)
-        columns[which] = params[which] == 'V' ? evaluate_places(group, args.items[which])
-                                              : evaluate_column(group, args.items[which]);
+        columns[which] = strchr("Vn", params[which]) ? evaluate_places(group, args.items[which])
+                                                     : evaluate_column(group, args.items[which]);
     Value *results = column_new(group);
     for (size_t k = 0; k < group->count; k++) {
         Value arguments[MOST_ARGUMENTS] = {0};

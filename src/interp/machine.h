@@ -70,6 +70,7 @@ typedef struct {
     Value result;        // of the function that it returns from
     bool collects;       // its output goes straight to `sink`, and not a line at a time
     OutputText *sink;    // NULL for standard output
+    struct Node *node;   // of a net: the one that it is, or that started it
     OutputText text;     // a lock-step process's sink; an asynchronous one's unfinished line
 } Process;
 

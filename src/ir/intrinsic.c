@@ -7,6 +7,7 @@ const IntrinsicInfo intrinsics[INTRINSIC_COUNT] = {
     [INTRINSIC_WAIT] = {NULL, "V", NULL},
     [INTRINSIC_SIGNAL] = {NULL, "Vw", NULL},
     [INTRINSIC_HALT] = {NULL, "w", NULL},
+    [INTRINSIC_FAIL_WITH] = {"FailWith", "V", NULL},
     [INTRINSIC_IN_FORALL] = {"InForall", "", &type_boolean},
     [INTRINSIC_OPEN_OUTPUT] = {"OpenOutput", "w", &type_address},
     [INTRINSIC_SELECT_OUTPUT] = {"SelectOutput", "aw", NULL},

@@ -7,12 +7,13 @@
 #include "ir/type.h"
 
 typedef enum {
-    INTRINSIC_NEW,      // (): a fresh variable; the call's type is the pointer type
-    INTRINSIC_ALLOCATE, // (bytes): ADDRESS of zeroed memory
-    INTRINSIC_FREE,     // (pointer) from either of the above; NIL does nothing
-    INTRINSIC_WAIT,     // (VAR semaphore)
-    INTRINSIC_SIGNAL,   // (VAR semaphore, count), with count >= 0
-    INTRINSIC_HALT,     // (status): flushes the output and ends the program
+    INTRINSIC_NEW,       // (): a fresh variable; the call's type is the pointer type
+    INTRINSIC_ALLOCATE,  // (bytes): ADDRESS of zeroed memory
+    INTRINSIC_FREE,      // (pointer) from either of the above; NIL does nothing
+    INTRINSIC_WAIT,      // (VAR semaphore)
+    INTRINSIC_SIGNAL,    // (VAR semaphore, count), with count >= 0
+    INTRINSIC_HALT,      // (status): flushes the output and ends the program
+    INTRINSIC_FAIL_WITH, // (VAR text that ends with 0C): a run-time error with that message
 
     INTRINSIC_IN_FORALL, // (): whether a process, and not serial code, is running
 
@@ -100,6 +101,7 @@ typedef struct {
 
 extern const IntrinsicInfo intrinsics[INTRINSIC_COUNT];
 
-static inline bool intrinsic_is_for_nets(Intrinsic which) {
-    return which >= INTRINSIC_OPEN_NET;
+// All the net intrinsics but those that only ask where something is.
+static inline bool intrinsic_acts_on_net(Intrinsic which) {
+    return which >= INTRINSIC_OPEN_NET && which != INTRINSIC_LOCATE && which != INTRINSIC_IN_NODE;
 }

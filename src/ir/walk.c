@@ -162,10 +162,10 @@ bool operand_is_place(const Expr *expr, size_t k) {
 }
 
 static bool same_view(const Type *a, const Type *b) {
-    return a == b || (a->kind == TYPE_ARRAY && b->kind == TYPE_ARRAY &&
-                      expr_equal(a->array.low, b->array.low) &&
-                      expr_equal(a->array.high, b->array.high) &&
-                      same_view(a->array.element, b->array.element));
+    return a == b ||
+           (a->kind == TYPE_ARRAY && b->kind == TYPE_ARRAY &&
+            expr_equal(a->array.low, b->array.low) && expr_equal(a->array.high, b->array.high) &&
+            same_view(a->array.element, b->array.element));
 }
 
 // Whether two nodes of one kind agree in all but their operands.

@@ -103,16 +103,17 @@ typedef struct {
 typedef struct {
     NetDirection direction;
     bool is_along;
-    Expr *data; // any value to send; a designator to receive into
-    Vars vars;  // temporaries of the rest
-    Body setup; // runs first
-    Body loops; // FORs with empty bodies, the outermost first
+    Expr *data;  // any value to send; a designator to receive into
+    Vars vars;   // temporaries of the rest
+    Body setup;  // runs first
+    Body loops;  // FORs and IFs with empty bodies, the outermost first
+    Body finish; // runs last
 } NetItem;
 
 typedef VEC(NetItem) NetItems;
 
-// `array[low..high]` as a designator, with the checks that a section which may be empty needs.
-// The subscripts in `array` and both bounds are evaluated again, so they are simple.
+// `array[low..high]` as the item's data, inside its loops so far. It may be empty, and is checked
+// otherwise. The bounds are LONGINT numbers or variables.
 Expr *net_section(Nets *nets, NetItem *item, Expr *array, Expr *low, Expr *high, const char *name);
 
 // `list` is any address that stands for the statement list. The statement that a SEND appends is
