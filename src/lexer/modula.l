@@ -13,17 +13,15 @@
 #define YY_USER_ACTION                                                                             \
     yyextra->span.start = yyextra->span.end;                                                       \
     yyextra->span.end += (uint32_t)yyleng;
-// Gives back all but the first characters of the match.
-#define KEEP(count) (yyextra->span.end = yyextra->span.start + (count)); yyless(count)
 #define SKIP_UNTIL_CLOSED(state) (yyextra->opening = yyextra->span, BEGIN(state))
 
-static Name name_at(Lexer *lexer, const char *text) {
-    return (Name){text, lexer->span};
+static int name_token(MODULA_STYPE *value, const Lexer *lexer, const char *text) {
+    value->TOKEN_NAME = (Name){text, lexer->span};
+    return TOKEN_NAME;
 }
 
-static Text string_between(Lexer *lexer, size_t quotes) {
-    Span span = lexer->span;
-    return (Text){span.source->text + span.start + 1, span.end - span.start - quotes};
+static Text between_quotes(Span span) {
+    return (Text){span.source->text + span.start + 1, span.end - span.start - 2};
 }
 %}
 
@@ -35,30 +33,32 @@ letter   [A-Za-z_]
 digit    [0-9]
 follower [\x80-\xBF]
 accented [\xC3-\xDF]{follower}
+product  {space}*"(*"[ \t]*","
 
 %%
 
 {space}+ {}
 
- /* REDUCE(*, x) opens no comment, not even inside one. */
-("REDUCE"|"SCAN")/{space}*"(*"[ \t]*"," {
-    BEGIN(COLLECTIVE);
-    value->TOKEN_NAME = name_at(yyextra, lex_name(yyextra));
-    return TOKEN_NAME;
-}
-<COLLECTIVE>"(*" { KEEP(1); BEGIN(INITIAL); return '('; }
+ /* REDUCE(*, x) opens no comment, not even inside one. The two rules stay apart: if both sides of
+  * a / can vary in length, flex uses a buffer of fixed size, which a long token overruns. */
+"REDUCE"/{product} { BEGIN(COLLECTIVE); return name_token(value, yyextra, lex_name(yyextra)); }
+"SCAN"/{product}   { BEGIN(COLLECTIVE); return name_token(value, yyextra, lex_name(yyextra)); }
+<COLLECTIVE>"(*" { yyless(1); yyextra->span.end--; BEGIN(INITIAL); return '('; }
 
 "(*" { yyextra->comment_depth = 1; SKIP_UNTIL_CLOSED(COMMENT); }
 <COMMENT>{
     "(*" { yyextra->comment_depth++; }
     "*)" { if (--yyextra->comment_depth == 0) BEGIN(INITIAL); }
-    ("REDUCE"|"SCAN"){space}*"(*"[ \t]*"," |
+    ("REDUCE"|"SCAN"){product} |
     [^(*RS]+ |
     [(*RS] {}
 }
 
  /* Pragmas of other compilers are passed over. */
-"<*"/{space}*("PURE"|"INPUT"|"OUTPUT"|"SIBLING")[^A-Za-z0-9_] { BEGIN(PRAGMA); return TOKEN_PRAGMA; }
+"<*"/{space}*("PURE"|"INPUT"|"OUTPUT"|"SIBLING")[^A-Za-z0-9_] {
+    BEGIN(PRAGMA);
+    return TOKEN_PRAGMA;
+}
 <PRAGMA>"*>" { BEGIN(INITIAL); return TOKEN_PRAGMA_END; }
 "<*" { SKIP_UNTIL_CLOSED(OTHER_PRAGMA); }
 <OTHER_PRAGMA>{
@@ -134,13 +134,9 @@ accented [\xC3-\xDF]{follower}
 "!="             { return TOKEN_BANG_EQUAL; }
 [-+*/=#<>()\[\]{}.,;:^|] { return yytext[0]; }
 
-{letter}({letter}|{digit})* {
-    value->TOKEN_NAME = name_at(yyextra, lex_name(yyextra));
-    return TOKEN_NAME;
-}
+{letter}({letter}|{digit})* { return name_token(value, yyextra, lex_name(yyextra)); }
 ({letter}|{accented})({letter}|{digit}|{accented})* {
-    value->TOKEN_NAME = name_at(yyextra, lex_accented_name(yyextra));
-    return TOKEN_NAME;
+    return name_token(value, yyextra, lex_accented_name(yyextra));
 }
 
 {digit}+/".."     { value->TOKEN_WHOLE = lex_whole(yyextra, 10); return TOKEN_WHOLE; }
@@ -156,7 +152,7 @@ accented [\xC3-\xDF]{follower}
 {digit}({letter}|{digit})* { lex_bad_number(yyextra); value->TOKEN_WHOLE = 1; return TOKEN_WHOLE; }
 
 \"[^"\r\n]*\" |
-'[^'\r\n]*' { value->TOKEN_STRING = string_between(yyextra, 2); return TOKEN_STRING; }
+'[^'\r\n]*' { value->TOKEN_STRING = between_quotes(yyextra->span); return TOKEN_STRING; }
 \"[^"\r\n]* |
 '[^'\r\n]* {
     report_error(yyextra->diagnostics, yyextra->span, "this string is not closed on its line");

@@ -143,10 +143,27 @@ static Token miscased_culprit(const Parser *parser, Expected expected) {
     return parser->current.kind == TOKEN_NAME ? parser->previous : (Token){0};
 }
 
-static bool is_structural(int kind) {
-    return kind == TOKEN_END_OF_FILE || kind == TOKEN_PROCEDURE || kind == TOKEN_BEGIN ||
-           kind == TOKEN_ELSE || kind == TOKEN_ELSIF || kind == TOKEN_UNTIL || kind == TOKEN_END ||
-           kind == '|';
+// Once the ENDs no longer match, every further error would follow from this one.
+static bool misplaces_end(const Parser *parser, Expected expected) {
+    int kind = parser->current.kind;
+    bool divides_text = kind == TOKEN_PROCEDURE || kind == TOKEN_BEGIN || kind == TOKEN_ELSE ||
+                        kind == TOKEN_ELSIF || kind == TOKEN_UNTIL || kind == TOKEN_END ||
+                        kind == '|';
+    return parser->previous.kind == TOKEN_END || kind == TOKEN_END_OF_FILE ||
+           (divides_text && expects(expected, "';'"));
+}
+
+// Likewise once statements are read as declarations, or variables as types or constants.
+static bool is_in_wrong_part(const Parser *parser, Expected expected) {
+    int kind = parser->current.kind;
+    if (expects(expected, "CONST"))
+        return true;
+    if (parser->previous.span.start != parser->statement_start.span.start ||
+        expects(expected, "'^'"))
+        return false;
+    return expects(expected, "':'")
+               ? kind == TOKEN_BECOMES || kind == '(' || kind == '[' || kind == '.' || kind == '^'
+               : expects(expected, "'='") && (kind == ':' || kind == ',');
 }
 
 static void hint_at_structure(Parser *parser) {
@@ -201,6 +218,8 @@ static const struct {
     {TOKEN_NAME, ',', "')'", "parameters of different types are separated by ';'"},
     {TOKEN_NAME, ':', "'('", "a function without parameters is written PROCEDURE F(): T"},
     {TOKEN_NAME, TOKEN_BECOMES, "':'", "the statements start with BEGIN"},
+    {TOKEN_NAME, '(', "':'", "the statements start with BEGIN"},
+    {TOKEN_NAME, ':', "'='", "variables are declared after VAR, and before BEGIN"},
     {TOKEN_ARRAY, '[', "OF", "a parameter is an open array, ARRAY OF T, or has a named type"},
     {TOKEN_ARRAY, TOKEN_OF, "'['", "only a parameter can be an open array"},
     {';', TOKEN_FROM, "CONST", "imports come before all declarations"},
@@ -228,10 +247,8 @@ static const char *likely_fix(const Parser *parser, Expected expected) {
 void report_unexpected(Parser *parser, const char *const *names, size_t count) {
     Expected expected = {names, count};
     Token found = parser->current;
-    // Once the ENDs no longer match, every further error would follow from this one.
-    bool breaks_structure = parser->previous.kind == TOKEN_END ||
-                            (is_structural(found.kind) &&
-                             (found.kind == TOKEN_END_OF_FILE || expects(expected, "';'")));
+    bool breaks_structure = misplaces_end(parser, expected) || is_in_wrong_part(parser, expected);
+    parser->repair = (Repair){0};
     bool is_consequence = parser->gave_up || (parser->has_skipped && breaks_structure);
     parser->gave_up |= breaks_structure;
     parser->has_skipped = parser->is_skipping = true;
@@ -252,7 +269,7 @@ void report_unexpected(Parser *parser, const char *const *names, size_t count) {
         parser->gave_up = true;
     } else if (fix) {
         report_hint(parser->diagnostics, "%s", fix);
-    } else if (breaks_structure) {
+    } else if (misplaces_end(parser, expected)) {
         hint_at_structure(parser);
     }
 }

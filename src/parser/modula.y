@@ -50,7 +50,6 @@ bool modula_accepts(modula_pstate *state, int token);
          __VA_ARGS__)
 #define BINARY(at, op, left, right) EXPR(at, AST_BINARY, .binary = {op, left, right})
 #define UNARY(at, op, operand) EXPR(at, AST_UNARY, .unary = {op, operand})
-#define INVALID(at) EXPR(at, AST_INVALID, .name = NULL)
 
 // Lists
 #define EMPTY(list) ((list) = (__typeof__(list)){0})
@@ -95,7 +94,8 @@ static AstExpr *subscripted(Parser *parser, Extent *at, AstExpr *base, AstExprs 
 %nterm <AstDecls> declarations definitions data_section constants types variables
 %nterm <AstDecl *> constant type_declaration variable heading procedure
 %nterm <AstPragmas> pragmas
-%nterm <AstSignature *> signature parameter_list parameters type_signature formal_list formals result
+%nterm <AstSignature *> signature parameter_list parameters result
+%nterm <AstSignature *> type_signature formal_list formals
 %nterm <AstParam> parameter formal
 %nterm <bool> by_reference
 %nterm <AstType *> type named_type simple_type formal_type dimensions
@@ -204,9 +204,9 @@ data_section
     ;
 
 constants
-    : %empty                   { EMPTY($$); }
-    | constants constant ';'   { EXTEND($$, $1, $2); }
-    | constants NAME error ';' { EXTEND($$, $1, DECL(AST_CONST, $2, .value = INVALID(@3))); }
+    : %empty                 { EMPTY($$); }
+    | constants constant ';' { EXTEND($$, $1, $2); }
+    | constants error ';'    { $$ = $1; parser->lost_declarations = true; yyerrok; }
     ;
 
 constant
@@ -423,7 +423,7 @@ becomes
 
 head
     : expression
-    | error { $$ = INVALID(@1); }
+    | error { $$ = EXPR(@$, AST_INVALID, .name = NULL); }
     ;
 
 else_part

@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+enum { TOKENS_TO_CONFIRM = 3 };
+
 typedef struct {
     Parser parser;
     modula_pstate *state;
@@ -74,6 +76,13 @@ static int contextual_kind(Feed *feed, const char *name) {
     return TOKEN_NAME;
 }
 
+static void confirm_repair(Parser *parser) {
+    if (parser->repair.name)
+        report_error(parser->diagnostics, parser->repair.gap, "%s is missing here",
+                     parser->repair.name);
+    parser->repair = (Repair){0};
+}
+
 // Asking the grammar is slow, so it is asked only where a new phrase follows an old one directly.
 static void supply_separator(Feed *feed, Token next) {
     static const struct {
@@ -91,9 +100,9 @@ static void supply_separator(Feed *feed, Token next) {
         if (!modula_accepts(feed->state, separators[k].kind))
             continue;
         Span gap = {parser->source, parser->previous.span.end, parser->previous.span.end};
+        confirm_repair(parser);
         push(feed, (Token){separators[k].kind, gap}, NULL);
-        if (modula_accepts(feed->state, next.kind))
-            report_error(parser->diagnostics, gap, "%s is missing here", separators[k].name);
+        parser->repair = (Repair){separators[k].name, gap, TOKENS_TO_CONFIRM};
         return;
     }
 }
@@ -126,6 +135,8 @@ static void feed_tokens(Feed *feed, Lexer *lexer, yyscan_t scanner) {
         track_constructs(parser, token);
         push(feed, token, &value);
         parser->is_skipping &= token.kind != ';';
+        if (parser->repair.name && --parser->repair.tokens_to_go == 0)
+            confirm_repair(parser);
     }
 }
 
@@ -164,6 +175,7 @@ AstModules parse_source(Diagnostics *diagnostics, Names *names, const Source *so
     size_t size = source->length + 2;
     modula__scan_buffer(arena_copy(diagnostics->arena, source->text, size), size, scanner);
     feed_tokens(&feed, &lexer, scanner);
+    confirm_repair(&feed.parser);
     modula_lex_destroy(scanner);
     modula_pstate_delete(feed.state);
 

@@ -14,12 +14,20 @@ typedef struct {
     Span span;
 } Token;
 
+// A separator that was missing. It is reported once the next few tokens have borne it out.
+typedef struct {
+    const char *name; // NULL if there is none
+    Span gap;
+    int tokens_to_go;
+} Repair;
+
 typedef struct {
     Arena *arena;
     Diagnostics *diagnostics;
     const Source *source;
     AstModules modules;
     Token previous, current;
+    Repair repair;
     Token statement_start;  // the first token after the latest ';' or keyword that opens a body
     VEC(Token) open;        // the keywords that wait for an END
     Token likely_unclosed;  // the first of them whose END is indented as if it were an outer one's
@@ -35,7 +43,7 @@ Span extent_span(const Parser *parser, Extent extent);
 
 void report_too_deep(Parser *parser, Extent extent);
 // The current token is none of those named.
-void report_unexpected(Parser *parser, const char *const *expected, size_t count);
+void report_unexpected(Parser *parser, const char *const *names, size_t count);
 // The phrase should have been `wanted`, which does what `purpose` says.
 void report_slip(Parser *parser, Extent extent, const char *wanted, const char *purpose);
 

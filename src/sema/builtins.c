@@ -1,5 +1,6 @@
 #include "sema/builtins.h"
 
+#include "sema/constants.h"
 #include "sema/expressions.h"
 #include "sema/types.h"
 
@@ -142,7 +143,7 @@ const Type *type_of_argument(Checker *c, const AstExpr *ast) {
         return type;
     bool was_dead = c->at.is_dead;
     c->at.is_dead = true;
-    const Expr *value = check_expr(c, ast);
+    Expr *value = check_expr(c, ast);
     c->at.is_dead = was_dead;
-    return value ? value->type : NULL;
+    return value ? as_string(c, value)->type : NULL;
 }

@@ -152,6 +152,8 @@ static const char *find_definition(Checker *c, Name name) {
         return path;
     if (name.text == c->units.items[0]->module->name && !c->units.items[0]->definition)
         return ERROR(c, name.span, "%s is the program module, which cannot be imported", name.text);
+    if (c->at.scope->beyond_wall)
+        return ERROR(c, name.span, "'%s' is not declared around this local module", name.text);
     report_error(c->diagnostics, name.span, "cannot find the module %s", name.text);
     hint_at_module(c, name.text);
     return NULL;

@@ -141,8 +141,8 @@ static Body check_own_statements(Checker *c, AstBody statements) {
 void check_forall(Checker *c, const AstStmt *ast, Enclosure *parent, Body *out) {
     Context around = c->at;
     ForallMode mode = check_mode(c, ast->forall.mode);
-    const ForallOrigin *origin =
-        NEW(c->arena, ForallOrigin, span_join(ast->span, ast->forall.mode.span), mode);
+    const ForallOrigin *origin = NEW(
+        c->arena, ForallOrigin, .span = span_join(ast->span, ast->forall.mode.span), .mode = mode);
     if (!c->at.scope->unit->module->in_library)
         PUSH(c->arena, &c->program->foralls, origin);
     Stmt *stmt = NEW(c->arena, Stmt, .kind = STMT_FORALL, .span = ast->span,

@@ -7,12 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_COMPARED = 48 };
+// These bound the time that a hint takes.
+enum { LONGEST_COMPARED = 48, MOST_COMPARED = 4000 };
 
 // The search for the known name that is nearest to an unknown one.
 typedef struct {
     const char *wanted, *best;
-    size_t distance;
+    size_t distance, compared;
 } Guess;
 
 static size_t least(size_t a, size_t b) {
@@ -46,6 +47,7 @@ static Guess guess_for(const char *wanted) {
 
 static void consider(Guess *guess, const char *known) {
     size_t distance = edit_distance(guess->wanted, known);
+    guess->compared++;
     if (distance < guess->distance) {
         guess->best = known;
         guess->distance = distance;
@@ -53,16 +55,16 @@ static void consider(Guess *guess, const char *known) {
 }
 
 static void consider_fields(Guess *guess, const Type *record) {
-    FOR_EACH (field, record->record.fields)
-        consider(guess, (*field)->name);
+    for (size_t k = 0; k < record->record.fields.count && guess->compared < MOST_COMPARED; k++)
+        consider(guess, record->record.fields.items[k]->name);
 }
 
 static void consider_scope(Guess *guess, const Scope *scope) {
     if (scope->record)
         consider_fields(guess, scope->record->type);
-    FOR_EACH (symbol, scope->symbols)
-        if ((*symbol)->kind != SYMBOL_INVALID)
-            consider(guess, (*symbol)->name.text);
+    for (size_t k = 0; k < scope->symbols.count && guess->compared < MOST_COMPARED; k++)
+        if (scope->symbols.items[k]->kind != SYMBOL_INVALID)
+            consider(guess, scope->symbols.items[k]->name.text);
 }
 
 static void offer(Checker *c, Guess guess) {
@@ -184,6 +186,8 @@ void hint_at_field(Checker *c, const Type *record, const char *name) {
 }
 
 void hint_at_module(Checker *c, const char *name) {
+    if (c->diagnostics->dropped_latest)
+        return;
     Guess guess = guess_for(name);
     read_library(c);
     consider(&guess, "SYSTEM");

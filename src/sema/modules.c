@@ -86,6 +86,17 @@ static Symbol *exported_symbol(Checker *c, const Scope *inside, Name name) {
     return symbol_new(c, SYMBOL_INVALID, name);
 }
 
+// A procedure of the definition module may get its body in a local module that exports it.
+static void adopt_promised_procedures(Checker *c, const Scope *around, AstExports exports) {
+    if (exports.is_qualified || around->outer != around->unit->interface)
+        return;
+    FOR_EACH (name, exports.names) {
+        Symbol *promised = scope_own(around->unit->symbol->exports, name->text);
+        if (promised && promised->kind == SYMBOL_PROC)
+            scope_enter(c, c->at.scope, promised, name->span);
+    }
+}
+
 void enter_local_module(Checker *c, const AstModule *module) {
     Scope *around = c->at.scope;
     Symbol *symbol = declare(c, SYMBOL_MODULE, module->name);
@@ -93,6 +104,7 @@ void enter_local_module(Checker *c, const AstModule *module) {
     symbol->inside = c->at.scope = scope_new(c);
     symbol->inside->outer = c->predeclared;
     symbol->inside->beyond_wall = around;
+    adopt_promised_procedures(c, around, module->exports);
     enter_declarations(c, module->block.decls);
     c->at.scope = around;
     FOR_EACH (name, module->exports.names) {
