@@ -1,4 +1,4 @@
-"""Times Par programs beside hand-written OpenMP, and `parc run` from start to finish.
+"""Times Par programs beside hand-written OpenMP and gfortran, and `parc run` from start to finish.
 
 To add a kernel, add NAME.par and NAME.c to this folder; sides.py says what they print.
 """
@@ -14,7 +14,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 import sides
-from sides import FOLDER, NO_ELIM, OPENMP, PAR, UNCHECKED, Settings, Side
+from sides import FOLDER, GFORTRAN, NO_ELIM, OPENMP, PAR, UNCHECKED, Settings, Side
 
 HEADING = f"""
 {"":<28}{"seconds":^16}{"":>7}{"share of peak":^16}{"megabytes":^14}{"seconds":>8}
@@ -59,6 +59,14 @@ def mean_ratio(rows: list[dict[str, Side]], slower: str, faster: str) -> float:
     )
 
 
+def faults_of(kernel: str, row: dict[str, Side], broken: list[str]) -> list[str]:
+    faults = [f"{kernel}: the side {name} could not be built" for name in broken]
+    results = {(name, run.checksum) for name, side in row.items() for run in side.runs}
+    if len({checksum for _, checksum in results}) > 1:
+        faults.append(f"{kernel}: the results differ: {sorted(results)}")
+    return faults
+
+
 def compare(kernels: list[str], settings: Settings) -> bool:
     """Prints the table, and tells whether every side was built and gave its kernel's checksum."""
     peaks = measure_peaks(settings)
@@ -70,11 +78,8 @@ def compare(kernels: list[str], settings: Settings) -> bool:
     faults: list[str] = []
     for kernel in kernels:
         for size in sides.sizes_of(kernel):
-            row, broken = sides.measure(kernel, size, settings)
-            faults += [f"{kernel}: the side {name} could not be built" for name in broken]
-            results = {(name, run.checksum) for name, side in row.items() for run in side.runs}
-            if len({checksum for _, checksum in results}) > 1:
-                faults.append(f"{kernel}: the results differ: {sorted(results)}")
+            row, broken = sides.measure(sides.commands_for(kernel, size, settings), settings)
+            faults += faults_of(kernel, row, broken)
             if PAR in row and OPENMP in row:
                 print_row(f"{kernel} {size}", row, peaks)
                 rows.append(row)
@@ -86,6 +91,21 @@ def compare(kernels: list[str], settings: Settings) -> bool:
         print(f"{'speed over ' + NO_ELIM:<44}{mean_ratio(rows, NO_ELIM, PAR):>6.2f}x")
     print(LEGEND)
     print("\n".join(faults) or "All sides gave equal results.")
+    return not faults
+
+
+def compare_fortran(sources: list[Path], settings: Settings) -> bool:
+    """Likewise, for one source under two compilers."""
+    print(f"\n{'Fortran, in seconds':<28}{'Par':>8}{GFORTRAN:>9}{'speed':>7}")
+    faults: list[str] = []
+    for source in sources:
+        row, broken = sides.measure(sides.fortran_commands(source, settings), settings)
+        faults += faults_of(source.stem, row, broken)
+        for name in [] if broken else [name for name in row if name != GFORTRAN]:
+            ours, theirs = row[name].best.seconds, row[GFORTRAN].best.seconds
+            label = source.stem if name == PAR else f"  {name}"
+            print(f"{label:<28}{ours:>8.3f}{theirs:>9.3f}{theirs / ours:>6.2f}x")
+    print("\n".join(faults) or "Both compilers gave equal results.")
     return not faults
 
 
@@ -127,7 +147,8 @@ def positive(text: str) -> int:
 
 
 def main() -> int:
-    known = [*sides.kernels(), *OTHER_PARTS]
+    fortran = sides.fortran_kernels()
+    known = [*sides.kernels(), "fortran", *(source.stem for source in fortran), *OTHER_PARTS]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help="from: " + ", ".join(known))
     parser.add_argument("--parc", type=Path, default=FOLDER.parent / "build" / "parc")
@@ -143,8 +164,10 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         parc = given.parc.resolve()
         settings = Settings(parc, given.threads, given.runs, given.options, Path(folder))
-        kernels = [name for name in names if name not in OTHER_PARTS]
+        kernels = [name for name in names if name in sides.kernels()]
         sound = not kernels or compare(kernels, settings)
+        if sources := [each for each in fortran if each.stem in names or "fortran" in names]:
+            sound &= compare_fortran(sources, settings)
         for name, part in OTHER_PARTS.items():
             if name in names:
                 part(settings)

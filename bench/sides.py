@@ -4,6 +4,7 @@ A kernel is NAME.par beside NAME.c, with OpenMP. NAME.ispc (linked into NAME.c, 
 WITH_ISPC) and NAME.f90 add further sides. Each side times its own work, and prints the seconds and
 a checksum; the C side adds the bytes and the operations of the algorithm. A comment such as
 `(* sizes: N=1000 N=10000 *)` in NAME.par asks for a row for each definition, given with -D.
+Each file in fortran/ is a kernel too, whose sides parc and gfortran build from that one source.
 """
 
 import os
@@ -20,6 +21,7 @@ C_COMPILER = [os.environ.get("CC", "cc"), *EXACT, "-fno-math-errno", "-fopenmp"]
 PATIENCE = 4.0  # seconds of work, after which a side is not run again
 
 PAR, OPENMP, UNCHECKED, NO_ELIM = "Par", "OpenMP", "--unchecked", "--no-elim"
+GFORTRAN = "gfortran"
 
 
 @dataclass(frozen=True)
@@ -90,18 +92,28 @@ def commands_for(kernel: str, size: str, settings: Settings) -> dict[str, list[s
         commands["ispc"] = [*commands[OPENMP], "-DWITH_ISPC", compiled]
     if source.with_suffix(".f90").exists():
         commands["Par from Fortran"] = [*parc, f"{source}.f90"]
-        if shutil.which("gfortran"):
-            commands["gfortran"] = ["gfortran", *EXACT, f"{source}.f90"]
+        commands[GFORTRAN] = ["gfortran", *EXACT, f"{source}.f90"]
     return commands
 
 
-def measure(kernel: str, size: str, settings: Settings) -> tuple[dict[str, Side], list[str]]:
+def fortran_kernels() -> list[Path]:
+    return sorted((FOLDER / "fortran").iterdir())
+
+
+def fortran_commands(source: Path, settings: Settings) -> dict[str, list[str]]:
+    """gfortran may fuse operations here, as it does for its users."""
+    parc = [str(settings.parc), "build", str(source)]
+    commands = {PAR: parc, GFORTRAN: ["gfortran", "-w", "-O3", "-march=native", str(source)]}
+    return commands | ({UNCHECKED: [*parc, UNCHECKED]} if settings.with_options else {})
+
+
+def measure(commands: dict[str, list[str]], settings: Settings) -> tuple[dict[str, Side], list[str]]:
     """The sides with their runs, and the names of those that could not be built."""
     environment = os.environ | {"XDG_CACHE_HOME": str(settings.scratch / "cache")}
     sides: dict[str, Side] = {}
     broken: list[str] = []
-    for number, (name, command) in enumerate(commands_for(kernel, size, settings).items()):
-        executable = settings.scratch / f"{kernel}-{number}"
+    for number, (name, command) in enumerate(commands.items()):
+        executable = settings.scratch / f"side-{number}"
         start = time.perf_counter()
         if subprocess.run([*command, "-o", str(executable)], env=environment).returncode == 0:
             sides[name] = Side(executable, time.perf_counter() - start)

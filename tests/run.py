@@ -2,6 +2,7 @@
 """Runs parc's tests: all of them, or those in the files and folders named. See docs/testing.md."""
 
 import argparse
+import math
 import os
 import sys
 import tempfile
@@ -12,6 +13,7 @@ from runner.jobs import Job, Tally, find_jobs, run_judge
 from runner.shell import ROOT, Setup
 
 JUDGE = ROOT / "tests" / "random"
+RANDOM_FAMILIES = {"modula": 1.0, "fortran": 0.5}  # as shares of --random
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -42,8 +44,10 @@ def main() -> int:
         finally:
             pool.shutdown(cancel_futures=True)
         if arguments.random and any(JUDGE.is_relative_to(path) for path in paths):
-            tally = run_judge(setup, JUDGE / "judge.py", arguments.random, arguments.jobs)
-            total.add("tests/random", tally, arguments.verbose)
+            for family, share in RANDOM_FAMILIES.items():
+                count = math.ceil(arguments.random * share)
+                tally = run_judge(setup, JUDGE / "judge.py", family, count, arguments.jobs)
+                total.add(f"tests/random {family}", tally, arguments.verbose)
     print(f"{total.passed} passed, {total.failed} failed")
     return 0 if total.passed and not total.failed else 1
 

@@ -6,13 +6,30 @@ The reference is the interpreter. A program that fails is made as small as it ca
 
 import argparse
 import sys
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
+import fortran.statements
 from generator import FEATURES, generate
-from program import Program, module_text
+from program import Program
 from verdict import Failure, judge, shrink
 from ways import WAYS, Runner
+
+
+@dataclass(frozen=True)
+class Family:
+    generate: Callable[[argparse.Namespace, int], Program]
+    skipped_ways: tuple[str, ...]
+
+
+FAMILIES = {
+    "modula": Family(lambda given, n: generate(given.seed, n, given.feature), ("gfortran",)),
+    "fortran": Family(
+        lambda given, n: fortran.statements.generate(given.seed, n), ("listing", "listing-races")
+    ),
+}
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -22,6 +39,7 @@ def parse_arguments() -> argparse.Namespace:
     names = [way.name for way in WAYS]
     add = parser.add_argument
     add("--parc", type=Path, default=Path("build/parc"), help="the compiler")
+    add("--family", choices=FAMILIES, default="modula", help="which programs")
     add("--seed", type=int, default=1, help="with a program's number, it decides that program")
     add("--first", type=int, default=0, help="the number of the first program")
     add("--count", type=int, default=300, help="how many programs")
@@ -29,7 +47,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--batch", type=int, default=50, help="how many programs share a module")
     add("--optimise", type=int, default=3, metavar="N", help="let cc optimise one module in N")
     add("--ways", nargs="+", choices=names, default=names, help="what to compare")
-    add("--feature", nargs="+", choices=FEATURES, default=[], help="give every program these")
+    add("--feature", nargs="+", choices=FEATURES, default=[], help="give each Modula one these")
     add("--shrink", type=int, default=3, metavar="N", help="shrink N failures of each kind")
     add("--keep", type=Path, help="the folder for failing programs; by default beside parc")
     add("--print", action="store_true", help="print the programs, and run nothing")
@@ -43,8 +61,9 @@ def parse_arguments() -> argparse.Namespace:
 
 def save(failure: Failure, runner: Runner, folder: Path, seed: int) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    path = folder / f"seed{seed}-{failure.programs[0].number}.par"
-    path.write_text(module_text(failure.programs))
+    first = failure.programs[0]
+    path = folder / f"seed{seed}-{first.number}{first.suffix}"
+    path.write_text(first.module_text(failure.programs))
     flags = "" if runner.optimises else " (CFLAGS=-O0)"
     print(f"FAIL {path}{flags}\n  {failure.detail}", flush=True)
 
@@ -52,15 +71,17 @@ def save(failure: Failure, runner: Runner, folder: Path, seed: int) -> None:
 def main() -> int:
     arguments = parse_arguments()
     numbers = range(arguments.first, arguments.first + arguments.count)
+    family = FAMILIES[arguments.family]
 
     def programs(wanted: range) -> list[Program]:
-        return [generate(arguments.seed, number, arguments.feature) for number in wanted]
+        return [family.generate(arguments, number) for number in wanted]
 
     if arguments.print:
-        print(module_text(programs(numbers)), end="")
+        everything = programs(numbers)
+        print(everything[0].module_text(everything), end="")
         return 0
     parc: Path = arguments.parc.resolve()
-    ways = [way for way in WAYS if way.name in arguments.ways]
+    ways = [way for way in WAYS if way.name in set(arguments.ways) - set(family.skipped_ways)]
     kinds: list[tuple[str, str]] = []
 
     def judge_batch(batch: int) -> int:

@@ -86,6 +86,8 @@ class Program:
     procedures: list[Procedure] = field(default_factory=list)  # callees before their callers
     body: list[Statement] = field(default_factory=list)
 
+    suffix = ".par"
+
     def reached(self) -> tuple[list[Procedure], set[str]]:
         """The procedures that the body can call, and all the names that they and it use."""
         used = names_in(body_lines(self.body, None))
@@ -122,6 +124,14 @@ class Program:
         yield from (f"  {each.show};" for each in data if each.show)
         yield f"END Program{self.number};"
 
+    @staticmethod
+    def module_text(programs: Sequence["Program"]) -> str:
+        lines = [line for program in programs for line in [*program.lines(), ""]]
+        lines += ["BEGIN", "  ReadInt(first);"]
+        lines += [f"  IF Starts({each.number}) THEN Program{each.number} END;" for each in programs]
+        lines += ["END Random.", ""]
+        return "\n".join([*prelude_for(names_in(iter(lines))), *lines])
+
 
 def prelude_for(used: set[str]) -> list[str]:
     """The prelude without the procedures that nothing calls."""
@@ -132,11 +142,3 @@ def prelude_for(used: set[str]) -> list[str]:
             kept.insert(0, paragraph.rstrip() + "\n")
             used = used | names_in(iter([paragraph]))
     return kept
-
-
-def module_text(programs: Sequence[Program]) -> str:
-    lines = [line for program in programs for line in [*program.lines(), ""]]
-    lines += ["BEGIN", "  ReadInt(first);"]
-    lines += [f"  IF Starts({each.number}) THEN Program{each.number} END;" for each in programs]
-    lines += ["END Random.", ""]
-    return "\n".join([*prelude_for(names_in(iter(lines))), *lines])

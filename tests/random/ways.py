@@ -9,11 +9,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from program import Program, module_text
+from program import Program
 
 TIME_LIMIT = 300  # seconds; only a hang takes that long
 SOURCE = "random.par"
-MESSAGE = re.compile(r"random\.par:(\d+):\d+: ([a-z ]+): (.*)\n")
+GFORTRAN = ["gfortran", "-w", "-ffree-line-length-none", "-fcheck=bounds"]
+MESSAGE = re.compile(r"random\.\w+:(\d+):\d+: ([a-z ]+): (.*)\n")
 SUMMARY = re.compile(r"parc: found \d+ races?\n")
 
 
@@ -36,6 +37,7 @@ class Way:
     options: tuple[str, ...] = ()
     threads: tuple[int, ...] = ()  # none for the interpreter
     may_optimise: bool = False
+    by_gfortran: bool = False
 
 
 INTERPRETED = Way("interp")
@@ -45,6 +47,7 @@ WAYS = [
     Way("no-elim", options=("--no-elim",), threads=(2,)),
     Way("listing-races", from_listing=True, options=("--races",)),
     Way("listing", from_listing=True, threads=(3,)),
+    Way("gfortran", by_gfortran=True),
 ]
 
 Outcomes = dict[int, Outcome]  # by program number
@@ -120,14 +123,19 @@ class Runner:
         numbers = [program.number for program in programs]
         with tempfile.TemporaryDirectory(prefix="parc-random-") as name:
             folder = Path(name)
-            source = folder / SOURCE
-            text = module_text(programs)
+            source = (folder / SOURCE).with_suffix(programs[0].suffix)
+            text = programs[0].module_text(programs)
             source.write_text(self.listing_of(text) if way.from_listing else text)
+            if way.by_gfortran:
+                status, messages = self.execute([*GFORTRAN, source, "-o", "program"], folder)
+                if status != 0:
+                    raise Broken(f"gfortran ends with status {status}: {messages[-200:]}")
+                return {way.name: self.run_all([folder / "program"], source, numbers)}
             if not way.threads:
-                command: list[str | Path] = [self.parc, "interp", SOURCE, *way.options]
+                command: list[str | Path] = [self.parc, "interp", source.name, *way.options]
                 return {way.name: self.run_all(command, source, numbers)}
             flags = "" if self.optimises and way.may_optimise else "-O0"
-            self.prepare(folder, "build", SOURCE, "-o", "program", *way.options, CFLAGS=flags)
+            self.prepare(folder, "build", source.name, "-o", "program", *way.options, CFLAGS=flags)
             return {
                 f"{way.name} at {count} threads": self.run_all(
                     [folder / "program"], source, numbers, PAR_THREADS=str(count), PAR_GRAIN="0"

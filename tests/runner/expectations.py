@@ -1,4 +1,4 @@
-"""Reads what a .par file's comments say should happen to it."""
+"""Reads what a program's comments say should happen to it."""
 
 import re
 import shlex
@@ -8,10 +8,14 @@ from pathlib import Path
 from .shell import decode
 
 BLOCK = re.compile(r"^[ \t]*\(\* (output|input)\n(.*?)^[ \t]*\*\)[ \t]*$", re.M | re.S)
-MARK = re.compile(
-    r"\(\* (?:(gm2|vectorised)|(error|warning|runtime error|barriers|temporaries|options"
-    r"|arguments|interp|status|stderr): ?(.*?)) \*\)"
+CLAIM = (
+    r"(?:(gm2|gfortran|vectorised)|(error|warning|runtime error|barriers|temporaries|options"
+    r"|arguments|with|interp|status|stderr): ?(.*?))"
 )
+MODULA_MARK = re.compile(rf"\(\* {CLAIM} \*\)")
+FORTRAN_MARK = re.compile(rf"! {CLAIM}(?= +! | *$)")
+SUFFIXES = (".par", ".f", ".f90")
+MODULA_START = re.compile(r"\ufeff?\s*(\(\*|DEFINITION\b|IMPLEMENTATION\b|MODULE\s+\w+\s*[;[(])")
 MODULE_KIND = re.compile(r"^\W*(DEFINITION|IMPLEMENTATION|MODULE)\b", re.M)
 
 
@@ -25,18 +29,33 @@ class Mark:
 class Expectations:
     def __init__(self, path: Path) -> None:
         self.source = decode(path.read_bytes()).replace("\r\n", "\n")
-        blocks = dict(BLOCK.findall(self.source))
+        self.is_fortran = path.suffix.startswith(".f") or (
+            path.suffix == ".par" and not MODULA_START.match(self.source)
+        )
+        blocks = self.fortran_blocks() if self.is_fortran else dict(BLOCK.findall(self.source))
         self.output: str = blocks.get("output", "")
         self.input: str = blocks.get("input", "")
         code = BLOCK.sub(lambda block: "\n" * block[0].count("\n"), self.source)
         self.marks = [
             Mark(found[1] or found[2], number, found[3] or "")
             for number, line in enumerate(code.split("\n"), 1)
-            for found in MARK.finditer(line)
+            for found in (FORTRAN_MARK if self.is_fortran else MODULA_MARK).finditer(line)
         ]
 
+    def fortran_blocks(self) -> dict[str, str]:
+        return {
+            name: "".join(re.findall(rf"^!{sign}(.*\n)", self.source, re.M))
+            for name, sign in [("output", ">"), ("input", "<")]
+        }
+
+    def shown(self, output: str) -> str:
+        """As comments show it. List-directed lines end in blanks, which editors would remove."""
+        return re.sub(r" +$", "", output, flags=re.M) if self.is_fortran else output
+
     def is_test(self) -> bool:
-        """A file that starts with a definition module is there to be imported."""
+        """A file that starts with a definition module, or with `! part`, belongs to another."""
+        if self.is_fortran:
+            return not self.source.startswith("! part")
         first = MODULE_KIND.search(self.source)
         return not first or first[1] != "DEFINITION"
 

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from .command_case import CommandCase
-from .expectations import Expectations
+from .expectations import SUFFIXES, Expectations
 from .programs import ProgramTest
 from .shell import ROOT, Failure, Result, Setup, Word, encode
 
@@ -72,8 +72,9 @@ def run_command_case(case: CommandCase) -> Tally:
     return Tally(failed=1, report="\n".join(problems)) if problems else Tally(passed=1)
 
 
-def run_judge(setup: Setup, judge: Path, count: int, jobs: int) -> Tally:
-    command: list[Word] = [sys.executable, judge, "--parc", setup.parc, "--seed", "1"]
+def run_judge(setup: Setup, judge: Path, family: str, count: int, jobs: int) -> Tally:
+    command: list[Word] = [sys.executable, judge, "--parc", setup.parc, "--family", family]
+    command += ["--seed", "1"]
     command += ["--count", str(count), "--jobs", str(jobs), "--keep", setup.build / "random"]
 
     def work() -> Tally:
@@ -95,7 +96,7 @@ def command_jobs(setup: Setup, path: Path) -> Iterator[Job]:
 
 def jobs_in(setup: Setup, path: Path) -> Iterator[Job]:
     name = str(path.relative_to(ROOT) if path.is_relative_to(ROOT) else path)
-    if path.suffix == ".par" and Expectations(path).is_test():
+    if path.suffix in SUFFIXES and Expectations(path).is_test():
         yield Job(name, partial(run_program, setup, path))
     elif path.name.endswith("_test.c"):
         yield Job(name, partial(run_unit_program, setup, path))

@@ -1,4 +1,4 @@
-"""Holds one .par file to its expectations, in every way that parc can run it."""
+"""Holds one program to its expectations, in every way that parc can run it."""
 
 import difflib
 import json
@@ -11,7 +11,7 @@ from .expectations import Expectations, Mark
 from .shell import Failure, Result, Setup, Word, encode
 
 MESSAGE = re.compile(r"^(.+?):(\d+):\d+: (error|warning|runtime error): (.*)$", re.M)
-VECTOR_LOOP = re.compile(r"\.par:(\d+):\d+: optimized: loop vectorized")
+VECTOR_LOOP = re.compile(r"\.(?:par|f|f90):(\d+):\d+: optimized: loop vectorized")
 ALWAYS_THREADED = {"PAR_GRAIN": "0"}
 SHOWN_DIFFERENCES = 30
 
@@ -33,7 +33,8 @@ class ProgramTest:
         self.setup = setup
         self.path = path
         self.expected = Expectations(path)
-        self.options = self.expected.words("options")
+        self.parts = [path.with_name(name) for name in self.expected.words("with")]
+        self.options = [*map(str, self.parts), *self.expected.words("options")]
         self.folder = setup.new_folder()
 
     def run(self) -> None:
@@ -47,7 +48,7 @@ class ProgramTest:
             self.check_run(way, result)
             first = first or result
             if result.output != first.output:
-                raise Failure(f"{way}: the last newline differs from the interpreter's")
+                raise Failure(f"{way}: the ends of the lines differ from the interpreter's")
         if self.expected.of("vectorised"):
             self.check_vectorised()
         if self.expected.of("gm2"):
@@ -124,6 +125,10 @@ class ProgramTest:
             ("--no-elim", ["--threads", "7", "--no-elim"]),
         ]:
             yield way, self.parc("run", *options, *program, variables=ALWAYS_THREADED)
+        if self.expected.of("gfortran"):
+            yield "gfortran", self.run_gfortran()
+        if self.expected.is_fortran:
+            return
         listing: Sequence[Word] = [self.write_listing(), *self.listing_options(), *arguments]
         yield "async", self.parc("run", "--threads", "2", *listing, variables=ALWAYS_THREADED)
 
@@ -145,20 +150,26 @@ class ProgramTest:
         name = re.search(r"^MODULE (\w+)", self.expected.source, re.M)
         source = shutil.copy(self.path, self.folder / f"{name[1] if name else 'program'}.mod")
         flags = ["-fpim4", "-flibs=log,pim,iso", f"-I{self.path.parent}"]
-        built = self.setup.run(["gm2", *flags, Path(source).name, "-lm", "-o", "gm2"], self.folder)
+        return self.run_other("gm2", *flags, Path(source).name, "-lm")
+
+    def run_gfortran(self) -> Result:
+        flags = ["-std=legacy", "-ffp-contract=off"]
+        return self.run_other("gfortran", *flags, *self.parts, self.path)
+
+    def run_other(self, compiler: str, *words: Word) -> Result:
+        built = self.setup.run([compiler, *words, "-o", compiler], self.folder)
         if built.status != 0:
-            raise Failure(f"gm2 cannot compile it\n{built.errors}")
-        command: list[Word] = [self.folder / "gm2", *self.expected.words("arguments")]
+            raise Failure(f"{compiler} cannot compile it\n{built.errors}")
+        command: list[Word] = [self.folder / compiler, *self.expected.words("arguments")]
         return self.setup.run(command, self.folder, text=self.expected.input)
 
     def check_run(self, way: str, result: Result) -> None:
         if result.status != self.expected.status():
             raise Failure(f"{way}: status {result.status}\n{result.errors}")
         # A comment cannot show that the last line has no newline.
-        if self.expected.output not in (result.output, result.output + "\n"):
-            lines = difflib.unified_diff(
-                self.expected.output.split("\n"), result.output.split("\n"), lineterm="", n=1
-            )
+        wanted, printed = map(self.expected.shown, (self.expected.output, result.output))
+        if wanted not in (printed, printed + "\n"):
+            lines = difflib.unified_diff(wanted.split("\n"), printed.split("\n"), lineterm="", n=1)
             shown = "\n".join(list(lines)[2:SHOWN_DIFFERENCES])
             raise Failure(f"{way}: the output differs (- expected, + printed)\n{shown}")
         if way in ("async", "gm2"):  # their messages name other places

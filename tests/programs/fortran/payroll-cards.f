@@ -1,0 +1,54 @@
+C     Fixed-column input up to the end of the file, and a report.
+!<PAYROLL FOR WEEK 12
+!<ADA LOVELACE    10140.0 1250T
+!<GRACE HOPPER    20245.5 1875F
+!<J. BACKUS       10338    990T
+!<BAD CARD        1X4 1.0  100T
+!<SHORT CARD      20410.
+      PROGRAM PAY
+      CHARACTER TITLE*30, NAME*16, DEPT(2)*8
+      LOGICAL UNION
+      REAL TOTAL(2)
+      INTEGER COUNT
+      DATA DEPT /'RESEARCH', 'SALES'/, TOTAL, COUNT /2*0.0, 0/
+      DATA IN, IOUT /5, 6/
+      READ (IN, '(A)') TITLE
+      WRITE (IOUT, 200) TITLE
+   10 READ (IN, 100, END=30, ERR=20) NAME, ID, NO, HOURS, RATE
+      GROSS = RATE * (AMIN1(HOURS, 40.) + 1.5*DIM(HOURS, 40.))
+      UNION = MOD(NO, 2) .NE. 0
+      IF (UNION) THEN
+         GROSS = GROSS - 5
+      ELSE IF (GROSS .GT. 500.) THEN
+         GROSS = AINT(GROSS)
+      ELSEIF (GROSS .EQ. 0.) THEN
+         NAME(12:) = '(NIL)'
+      ENDIF
+      COUNT = COUNT + 1
+      TOTAL(ID) = TOTAL(ID) + GROSS
+      WRITE (UNIT=IOUT, FMT=210) NO, NAME, DEPT(ID), HOURS, RATE, GROSS,
+     *    UNION
+      GO TO 10
+   20 WRITE (IOUT, *) 'A CARD WAS SKIPPED AFTER NUMBER', COUNT
+      GO TO 10
+   30 WRITE (IOUT, 220) COUNT, (DEPT(I), TOTAL(I), I = 1, 2)
+  100 FORMAT (A16, I1, I2, F4.1, F5.2)
+  200 FORMAT ('1', 10X, A // ' NO. NAME', T23, 'DEPT', T33, 'HOURS',
+     *        3X, 'RATE', 5X, 'GROSS')
+  210 FORMAT (1X, I3.3, 1X, A, 1X, A8, 2F7.2, ' $', F8.2, L2)
+  220 FORMAT (/ I4, ' PAID' / (5X, A, SP, F10.2))
+      END
+
+! gfortran
+!>1          PAYROLL FOR WEEK 12
+!>
+!> NO. NAME             DEPT      HOURS   RATE     GROSS
+!> 001 ADA LOVELACE     RESEARCH  40.00  12.50 $  495.00 T
+!> 002 GRACE HOPPER     SALES     45.50  18.75 $  904.00 F
+!> 003 J. BACKUS        RESEARCH   3.80   9.90 $   32.62 T
+!> A CARD WAS SKIPPED AFTER NUMBER           3
+!> 004 SHORT CARD (NIL) SALES     10.00   0.00 $    0.00 F
+!>
+!>   4 PAID
+!>     RESEARCH   +527.62
+!>     SALES      +904.00
