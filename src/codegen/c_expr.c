@@ -177,6 +177,24 @@ static Code real_arithmetic(Printer *p, const Expr *expr, Code left, Code right)
     return c_infix(p, left, operators[op], right, op <= OP_SUBTRACT ? BINDS_SUM : BINDS_PRODUCT);
 }
 
+// Variables and their sums: nothing is stored, followed or checked.
+static bool is_harmless(const Expr *expr) {
+    if (expr->kind != EXPR_BINARY)
+        return expr->kind == EXPR_NUMBER || expr->kind == EXPR_VAR;
+    return expr->binary.op <= OP_SUBTRACT && !expr->checked && is_harmless(expr->binary.left) &&
+           is_harmless(expr->binary.right) && expr->type->kind == TYPE_WHOLE;
+}
+
+// Looking at a bit costs less than a branch that cannot be predicted.
+static bool needs_no_guard(const Expr *expr) {
+    if (expr->kind == EXPR_UNARY && expr->unary.op == OP_NOT)
+        return needs_no_guard(expr->unary.operand);
+    if (expr->kind == EXPR_BINARY && (expr->binary.op == OP_AND || expr->binary.op == OP_OR))
+        return needs_no_guard(expr->binary.right) && needs_no_guard(expr->binary.left);
+    return expr->kind == EXPR_BINARY && expr->binary.op == OP_IN &&
+           expr->binary.right->kind == EXPR_VAR && is_harmless(expr->binary.left);
+}
+
 static Code binary(Printer *p, const Expr *expr) {
     BinaryOp op = expr->binary.op;
     const Type *type = expr->binary.left->type;
@@ -186,6 +204,8 @@ static Code binary(Printer *p, const Expr *expr) {
         return c_whole_binary(p, expr);
     Code left = c_expr(p, expr->binary.left);
     Code right = c_value_for(p, type, expr->binary.right);
+    if ((op == OP_AND || op == OP_OR) && needs_no_guard(expr))
+        return c_infix(p, left, op == OP_AND ? "&" : "|", right, BINDS_BITS);
     if (op == OP_AND)
         return c_infix(p, left, "&&", right, BINDS_AND);
     if (op == OP_OR)

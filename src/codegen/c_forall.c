@@ -105,12 +105,24 @@ static void print_strips(Printer *p, const Forall *forall) {
     c_close(p);
 }
 
+static bool is_forall(Stmt *stmt, void *context) {
+    (void)context;
+    return stmt->kind == STMT_FORALL;
+}
+
+// Most such FORALLs run as a plain loop in their parent, whose bounds the C compiler can then use.
+static bool is_recursive_leaf(const Outline *outline) {
+    return outline->printer->function->proc->checks_stack &&
+           !search_body(&(Search){.stmt = is_forall}, outline->forall->body);
+}
+
 static void print_function(const Outline *outline) {
     Printer *p = outline->printer;
     const Forall *forall = outline->forall;
     size_t scope = c_begin_scope(p);
     c_locate(p, outline->stmt->span);
-    c_open(p, "static void %s(const ParWork *par_work)", outline->name);
+    c_open(p, "static %svoid %s(const ParWork *par_work)",
+           is_recursive_leaf(outline) ? "PAR_INLINE " : "", outline->name);
     unpack_captures(outline);
     c_begin_contributions(p);
     if (forall->indices.count > 1) {
@@ -184,10 +196,19 @@ static const char *captures_value(const Outline *outline) {
     return text.items;
 }
 
+// Whether the current function is certain not to run in a process.
+static bool is_serial_code(const Printer *p) {
+    return p->function->proc == p->program->main && !p->function->forall;
+}
+
 static void print_start(const Outline *outline, const Function *inner) {
     Printer *p = outline->printer;
     if (inner->contributions.count == 0) {
-        c_line(p, "par_forall(&%s_plan, %s);", outline->name, captures_value(outline));
+        const Forall *forall = outline->forall;
+        bool is_light = !is_serial_code(p) && forall->indices.count == 1 && !forall->may_wait &&
+                        !forall->prints;
+        c_line(p, "%s(&%s_plan, %s);", is_light ? "PAR_NESTED_FORALL" : "par_forall", outline->name,
+               captures_value(outline));
         return;
     }
     c_open(p, "par_forall_collect(&%s_plan, %s, (ParCollective[])", outline->name,
@@ -212,7 +233,7 @@ static bool is_call(Expr *expr, void *context) {
 static void settle_totals(const Outline *outline) {
     Printer *p = outline->printer;
     const Function *parent = p->function;
-    if ((parent->proc == p->program->main && !parent->forall) ||
+    if (is_serial_code(p) ||
         !search_body(&(Search){.stmt = may_combine, .expr = is_call}, outline->forall->body))
         return;
     FOR_EACH (captured, outline->captured) {

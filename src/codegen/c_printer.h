@@ -78,6 +78,8 @@ typedef struct Function {
     bool in_vector_loop;
     Notes notes;
     const char *note_step; // the number of the iteration in its chunk
+    const Expr *streamed;  // a target that stands for an element of a buffer, named here:
+    const char *stream_element;
 } Function;
 
 typedef struct {
@@ -222,6 +224,11 @@ void c_scope(Printer *p, Body body);
 // ---- c_for.c
 
 void c_for(Printer *p, const Stmt *stmt);
+
+// ---- c_streams.c
+
+// The designator that a FOR should store past the cache, or NULL.
+const Expr *c_streamed_target(const Forall *forall, const Stmt *loop);
 
 // ---- c_forall.c
 

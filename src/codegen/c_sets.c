@@ -101,6 +101,9 @@ static Code membership(Printer *p, const Expr *element, const Expr *set) {
         bit = c_code(p, BINDS_POSTFIX, C_UINT64, "par_bit_of(%s, %s)", c_expr(p, element).text,
                      c_number(p, low).text);
     const char *words = c_operand(p, c_expr(p, set), BINDS_POSTFIX);
+    if (!c_is_large_set(type) && range.low >= low && range.high < low + 8 * (Wide)type->size)
+        return c_code(p, BINDS_BITS, C_INT32, "(int)(%s >> (%s & %zu)) & 1", words,
+                      c_operand(p, bit, BINDS_PREFIX), 8 * type->size - 1);
     if (c_is_large_set(type))
         return c_code(p, BINDS_POSTFIX, C_INT32, "par_set_has(%s.words, %zu, %s)", words,
                       type->size / sizeof(uint32_t), bit.text);

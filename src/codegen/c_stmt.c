@@ -17,7 +17,9 @@ static void copy_aggregate(Printer *p, const char *address, const Type *type, co
 
 static void assignment(Printer *p, const Expr *target, const Expr *value) {
     const Type *type = target->type;
-    if (type->kind == TYPE_ARRAY || (value->kind == EXPR_CALL && c_call_fills_result(value)))
+    if (target == p->function->streamed)
+        c_line(p, "%s = %s;", p->function->stream_element, c_expr(p, value).text);
+    else if (type->kind == TYPE_ARRAY || (value->kind == EXPR_CALL && c_call_fills_result(value)))
         copy_aggregate(p, c_address(p, target).text, type, value);
     else
         c_line(p, "%s = %s;", c_expr(p, target).text, c_value_for(p, type, value).text);

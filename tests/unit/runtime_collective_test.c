@@ -135,17 +135,18 @@ START_TEST(only_whole_results_must_fit) {
                    "here: runtime error: overflow: the result of SCAN does not fit LONGINT\n");
 }
 
-enum { PLACES = 5000 };
+// So far apart that they fall into several buckets.
+enum { PLACES = 5000, SPACING = 101 };
 
-static int32_t places[PLACES];
+static int32_t places[PLACES * SPACING];
 static int64_t (*rank_of)(int64_t i);
 
 static int64_t place_of(int64_t i) {
-    return i % 3 == 0 ? 0 : i * 7919 % PLACES;
+    return i % 3 == 0 ? 0 : i * 7919 % PLACES * SPACING;
 }
 
 static int64_t rising(int64_t i) {
-    return i << 20;
+    return i << 12;
 }
 
 static int64_t scrambled(int64_t i) {

@@ -88,7 +88,7 @@ static int64_t fibonacci(int n) {
     if (n < 2)
         return n;
     Split both = {.n = n};
-    start(&split, 2, &both);
+    PAR_NESTED_FORALL(&split, &(Captures){par_range(0, 1), &both});
     return both.parts[0] + both.parts[1];
 }
 

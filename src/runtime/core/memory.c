@@ -124,7 +124,10 @@ static void *large_block(uint64_t bytes, bool zeroed, ParSite site) {
 }
 
 void *par_global(uint64_t bytes, ParSite site) {
-    return large_block(bytes, true, site);
+    pthread_mutex_lock(&large_lock);
+    unsigned turn = ++mappings_made;
+    pthread_mutex_unlock(&large_lock);
+    return map_block(bytes, turn, site) + 1;
 }
 
 // ---- Small blocks

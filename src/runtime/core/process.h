@@ -15,6 +15,7 @@ typedef const char *ParSite;
 
 // The runtime is always part of the executable, so a thread's variables are at fixed offsets.
 #define PAR_PER_THREAD __attribute__((tls_model("local-exec"))) _Thread_local
+#define PAR_INLINE inline __attribute__((always_inline))
 #define PAR_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 typedef struct {
@@ -79,6 +80,7 @@ struct ParJob {
 };
 
 extern PAR_PER_THREAD ParProcess par_self;
+extern PAR_PER_THREAD int par_worker_number;
 
 // Word by word, as the fields were stored: a wider load would stall until those stores retire.
 static inline void par_copy_process(ParProcess *to, const volatile ParProcess *from) {

@@ -11,12 +11,13 @@ static inline uint64_t par_bits(int64_t first, int64_t last) {
     return first > last ? 0 : (UINT64_MAX << first) & (UINT64_MAX >> (63 - last));
 }
 
-static inline bool par_has_bit(uint64_t set, uint64_t bit) {
-    return (bit < 64) & (set >> (bit & 63));
+// These two give 0 or 1, without a branch.
+static inline int par_has_bit(uint64_t set, uint64_t bit) {
+    return (bit < 64) & (int)(set >> (bit & 63));
 }
 
-static inline bool par_has_bit32(uint32_t set, uint64_t bit) {
-    return (bit < 32) & (set >> (bit & 31));
+static inline int par_has_bit32(uint32_t set, uint64_t bit) {
+    return (int)((uint64_t)set >> (bit < 32 ? bit : 32)) & 1;
 }
 
 // An element outside every set's range gives a bit that no set has.

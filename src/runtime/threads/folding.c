@@ -45,6 +45,9 @@ bool par_combines_reals(const ParCollective *collective) {
      : (op) == PAR_MINIMUM ? function(PAR_MINIMUM, __VA_ARGS__)                                    \
                            : function(PAR_MAXIMUM, __VA_ARGS__))
 
+// Each step of a prefix waits for the one before, so several blocks are scanned side by side.
+enum { INTERLEAVED = 4 };
+
 static const double real_identities[] = {-0.0, 1, INFINITY, -INFINITY};
 
 #define DEFINE_REAL_KERNELS(T, name)                                                               \
@@ -69,11 +72,19 @@ static const double real_identities[] = {-0.0, 1, INFINITY, -INFINITY};
         }                                                                                          \
         return lanes[0];                                                                           \
     }                                                                                              \
-    TEMPLATE T prefix_##name(ParOperator op, name##_type *values, size_t count) {                  \
-        T prefix = (T)real_identities[op];                                                         \
-        for (size_t k = 0; k < count; k++)                                                         \
-            values[k] = prefix = join_##name(op, prefix, values[k]);                               \
-        return prefix;                                                                             \
+    TEMPLATE void prefix_##name(ParOperator op, name##_type *values, size_t count,                 \
+                                ParPartial *totals, size_t blocks) {                               \
+        T prefixes[INTERLEAVED];                                                                   \
+        for (size_t b = 0; b < blocks; b++)                                                        \
+            prefixes[b] = (T)real_identities[op];                                                  \
+        for (size_t k = 0; k < count; k++) {                                                       \
+            for (size_t b = 0; b < blocks; b++)                                                    \
+                prefixes[b] = join_##name(op, prefixes[b], values[b * PAR_BLOCK + k]);             \
+            for (size_t b = 0; b < blocks; b++)                                                    \
+                values[b * PAR_BLOCK + k] = prefixes[b];                                           \
+        }                                                                                          \
+        for (size_t b = 0; b < blocks; b++)                                                        \
+            totals[b].real = prefixes[b];                                                          \
     }                                                                                              \
     TEMPLATE void carry_##name(ParOperator op, name##_type *values, size_t count, T carry) {       \
         for (size_t k = 0; k < count; k++)                                                         \
@@ -219,13 +230,29 @@ ParPartial par_fold(const ParCollective *collective, const void *elements, size_
 
 // A prefix of whole numbers may overflow in its block and yet fit after the carry, so only reals,
 // whose order demands it, get their prefixes in the first pass.
-ParPartial par_start_scan(const ParCollective *collective, void *elements, size_t count) {
+TEMPLATE void start_blocks(const ParCollective *collective, void *elements, size_t count,
+                           ParPartial *totals, size_t blocks) {
     ParOperator op = collective->op;
     if (collective->element == PAR_DOUBLE)
-        return (ParPartial){.real = WITH_CONSTANT_OPERATOR(op, prefix_real, elements, count)};
-    if (collective->element == PAR_FLOAT)
-        return (ParPartial){.real = WITH_CONSTANT_OPERATOR(op, prefix_shortreal, elements, count)};
-    return fold(collective, elements, count);
+        WITH_CONSTANT_OPERATOR(op, prefix_real, elements, count, totals, blocks);
+    else if (collective->element == PAR_FLOAT)
+        WITH_CONSTANT_OPERATOR(op, prefix_shortreal, elements, count, totals, blocks);
+    else
+        *totals = fold(collective, elements, count);
+}
+
+void par_start_scan(const ParCollective *collective, void *elements, size_t count,
+                    ParPartial *totals) {
+    size_t size = par_element_size(collective);
+    size_t done = 0;
+    for (; par_combines_reals(collective) && count - done >= INTERLEAVED * PAR_BLOCK;
+         done += INTERLEAVED * PAR_BLOCK)
+        start_blocks(collective, (char *)elements + done * size, PAR_BLOCK,
+                     totals + done / PAR_BLOCK, INTERLEAVED);
+    for (; done < count; done += PAR_BLOCK)
+        start_blocks(collective, (char *)elements + done * size,
+                     count - done < PAR_BLOCK ? count - done : PAR_BLOCK, totals + done / PAR_BLOCK,
+                     1);
 }
 
 // Whether a sum overflowed.

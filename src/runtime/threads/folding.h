@@ -25,8 +25,9 @@ void par_fill_identity(const ParCollective *collective, void *elements, size_t c
 // The combination of up to a block of elements, in the order of REDUCE.
 ParPartial par_fold(const ParCollective *collective, const void *elements, size_t count);
 
-// The two passes of a SCAN over a block. The first gives its total; the second turns the elements
-// into results, given the combination of all earlier blocks.
-ParPartial par_start_scan(const ParCollective *collective, void *elements, size_t count);
+// The two passes of a SCAN. The first takes any number of blocks, and gives the total of each. The
+// second turns one block's elements into results, given the combination of all earlier blocks.
+void par_start_scan(const ParCollective *collective, void *elements, size_t count,
+                    ParPartial *totals);
 void par_finish_scan(const ParCollective *collective, void *elements, size_t count,
                      ParPartial carry);

@@ -15,6 +15,35 @@ void par_forall(const ParPlan *plan, const void *captures);
 void par_forall_collect(const ParPlan *plan, const void *captures, const ParCollective *collectives,
                         int count);
 
+// Points to a word that is not zero while the thread has enough work for others to steal, or has
+// no others. It is a mere hint.
+extern PAR_PER_THREAD const _Atomic int *par_has_spare_work;
+
+enum { PAR_FEW_PROCESSES = 64 };
+
+static inline bool par_is_not_needed_elsewhere(const void *captures) {
+    uint64_t count = ((const ParRange *)captures)->count;
+    return count > 0 && count <= PAR_FEW_PROCESSES && par_in_forall() && *par_has_spare_work;
+}
+
+static PAR_INLINE void par_run_in_place(const ParPlan *plan, const void *captures) {
+    ParJob job; // only what names a process
+    job.plan = plan;
+    par_copy_process(&job.parent, &par_self);
+    par_self.job = &job;
+    par_self.assumed = NULL;
+    par_self.node = NULL;
+    plan->body(&(ParWork){captures, 0, ((const ParRange *)captures)->count, NULL});
+    par_copy_process(&par_self, &job.parent);
+}
+
+// par_forall for one index, where it is likely to be called by a process, and its processes neither
+// wait nor print. If nobody needs a share of them, this is little more than the loop itself: each
+// branch has its own copy of the captures, so that the C compiler can keep this one in registers.
+#define PAR_NESTED_FORALL(plan, ...)                                                               \
+    (par_is_not_needed_elsewhere(__VA_ARGS__) ? par_run_in_place(plan, __VA_ARGS__)                \
+                                              : par_forall(plan, __VA_ARGS__))
+
 // The first and last index of some work in a FORALL with one index.
 static inline int64_t par_first(const ParWork *work) {
     return (int64_t)((uint64_t)((const ParRange *)work->captures)->low + work->from);

@@ -1,90 +1,73 @@
 #include "runtime/threads/gathering.h"
 
+#include "runtime/core/arithmetic.h"
 #include "runtime/core/memory.h"
+#include "runtime/threads/chain.h"
 #include "runtime/threads/folding.h"
-#include "runtime/threads/forall.h"
+#include "runtime/threads/job.h"
 #include "runtime/threads/pool.h"
 
 enum {
-    BLOCKS_PER_WORKER = 8, // with fewer, whole blocks of costly processes would not balance
-    CHEAP_PROCESS = 32,    // operations
-    SCAN_COST = 2,         // of the second pass, for each element
+    UNITS_PER_WORKER = 8, // with fewer, whole blocks of costly processes would not balance
+    CHEAP_PROCESS = 32,   // operations
+    SCAN_COST = 2,        // of finishing one element
+    LONG_LINK = 8,        // blocks; two such links fit any second-level cache
 };
 
 typedef struct {
-    _Alignas(ParPartial) ParCollective collective; // the totals follow the last of these
+    ParCollective collective;
     char *elements;     // one for each process; NULL if each block is folded from a buffer
-    ParPartial *totals; // one for each block
+    ParPartial *totals; // one for each block; in the end, the carry into it
+    ParPartial carry;   // of the blocks whose totals have been used
 } Gathered;
 
+// What a unit of the job is.
+typedef enum {
+    BY_PROCESS, // the totals are found after the join
+    BY_BLOCK,
+    BY_LINK, // any unit stands for the next link of the chain
+} Units;
+
 typedef struct ParGathering {
-    bool is_by_block; // a unit is a block, which is folded as soon as it has run
+    Units units;
+    uint64_t link_length; // in blocks
+    ParChain *chain;      // if there is a scan
     int count;
     Gathered items[];
 } Gathering;
 
-static uint64_t block_count(uint64_t processes) {
-    return (processes + PAR_BLOCK - 1) / PAR_BLOCK;
+// The blocks [from, to).
+typedef struct {
+    uint64_t from, to;
+} Blocks;
+
+static uint64_t parts_needed(uint64_t count, uint64_t part) {
+    return (count + part - 1) / part;
 }
 
-static size_t block_length(uint64_t processes, uint64_t block) {
-    uint64_t left = processes - block * PAR_BLOCK;
-    return left < PAR_BLOCK ? left : PAR_BLOCK;
+static size_t processes_in(const ParJob *job, Blocks blocks) {
+    uint64_t end = blocks.to * PAR_BLOCK;
+    return (end < job->count ? end : job->count) - blocks.from * PAR_BLOCK;
+}
+
+static Blocks blocks_of_link(const ParJob *job, uint64_t link) {
+    uint64_t length = job->gathering->link_length;
+    uint64_t all = parts_needed(job->count, PAR_BLOCK);
+    return (Blocks){link * length, (link + 1) * length < all ? (link + 1) * length : all};
 }
 
 static void *element_at(const Gathered *item, uint64_t position) {
     return item->elements + position * par_element_size(&item->collective);
 }
 
-static ParPartial total_of(const ParCollective *collective, void *elements, size_t count) {
-    return collective->is_scan ? par_start_scan(collective, elements, count)
-                               : par_fold(collective, elements, count);
-}
-
-static bool goes_by_block(const ParJob *job) {
-    if (job->leftovers || job->plan->may_wait)
-        return false;
-    if (par_pool.size == 1)
-        return true;
-    if (par_pool.grain == 0)
-        return job->count > PAR_BLOCK;
-    return (job->plan->cost && job->plan->cost <= CHEAP_PROCESS) ||
-           block_count(job->count) >= BLOCKS_PER_WORKER * (uint64_t)par_pool.size;
-}
-
-void par_open_gathering(ParJob *job, const ParCollective *collectives, int count) {
-    ParSite site = job->plan->site;
-    uint64_t blocks = block_count(job->count);
-    size_t head = sizeof(Gathering) + (size_t)count * sizeof(Gathered);
-    Gathering *gathering = par_scratch(head + (size_t)count * blocks * sizeof(ParPartial), site);
-    *gathering = (Gathering){goes_by_block(job), count};
-    for (int k = 0; k < count; k++) {
-        const ParCollective *collective = &collectives[k];
-        Gathered *item = &gathering->items[k];
-        *item =
-            (Gathered){*collective, NULL, (ParPartial *)((char *)gathering + head) + k * blocks};
-        if (collective->is_scan)
-            item->elements = collective->target;
-        else if (!gathering->is_by_block)
-            item->elements = par_scratch(par_times(job->count, par_element_size(collective)), site);
-        if (!gathering->is_by_block && collective->parts != PAR_EVERY)
-            par_fill_identity(collective, item->elements, job->count);
-    }
-    job->gathering = gathering;
-    if (gathering->is_by_block) {
-        job->units = blocks;
-        job->unit_cost = par_times(job->unit_cost, block_length(job->count, 0));
-    }
-}
-
-// ---- While the processes run
+// ---- Running blocks
 
 typedef uint64_t Buffer[PAR_BLOCK]; // for a block of any elements
 
 static void run_block(const ParJob *job, uint64_t block, Buffer *buffers) {
     const Gathering *gathering = job->gathering;
     uint64_t from = block * PAR_BLOCK;
-    size_t length = block_length(job->count, block);
+    size_t length = processes_in(job, (Blocks){block, block + 1});
     int count = gathering->count;
     void *parts[count];
     for (int k = 0; k < count; k++) {
@@ -97,72 +80,161 @@ static void run_block(const ParJob *job, uint64_t block, Buffer *buffers) {
     job->plan->body(&(ParWork){job->ranges, from, from + length, parts});
     for (int k = 0; k < count; k++) {
         const ParCollective *collective = &gathering->items[k].collective;
-        gathering->items[k].totals[block] = collective->parts == PAR_FOLDED
-                                                ? par_load(collective, parts[k])
-                                                : total_of(collective, parts[k], length);
+        if (!collective->is_scan)
+            gathering->items[k].totals[block] = collective->parts == PAR_FOLDED
+                                                    ? par_load(collective, parts[k])
+                                                    : par_fold(collective, parts[k], length);
     }
+}
+
+static void start_scans(const ParJob *job, Blocks blocks) {
+    for (int k = 0; k < job->gathering->count; k++) {
+        const Gathered *item = &job->gathering->items[k];
+        if (item->collective.is_scan)
+            par_start_scan(&item->collective, element_at(item, blocks.from * PAR_BLOCK),
+                           processes_in(job, blocks), &item->totals[blocks.from]);
+    }
+}
+
+static void run_blocks(const ParJob *job, Blocks blocks) {
+    par_enter_job(job);
+    Buffer *buffers = par_scratch((size_t)job->gathering->count * sizeof *buffers, job->plan->site);
+    for (uint64_t block = blocks.from; block < blocks.to; block++)
+        run_block(job, block, buffers);
+    par_release(buffers);
+    start_scans(job, blocks);
 }
 
 void par_run_gathered(const ParJob *job, uint64_t from, uint64_t to) {
     const Gathering *gathering = job->gathering;
-    int count = gathering->count;
-    if (!gathering->is_by_block) {
-        void *parts[count];
-        for (int k = 0; k < count; k++)
+    if (gathering->units == BY_BLOCK) {
+        run_blocks(job, (Blocks){from, to});
+    } else if (gathering->units == BY_LINK) {
+        for (uint64_t unit = from; unit < to; unit++)
+            par_run_link(gathering->chain, job);
+    } else {
+        void *parts[gathering->count];
+        for (int k = 0; k < gathering->count; k++)
             parts[k] = element_at(&gathering->items[k], from);
         job->plan->body(&(ParWork){job->ranges, from, to, parts});
-        return;
     }
-    Buffer *buffers = par_scratch((size_t)count * sizeof *buffers, job->plan->site);
-    for (uint64_t block = from; block < to; block++)
-        run_block(job, block, buffers);
-    par_release(buffers);
 }
 
-// ---- After the join
+// ---- The stages of a link
 
-typedef struct {
-    ParRange blocks;
-    const Gathered *item; // its totals have become carries
-    uint64_t processes;
-} ScanCaptures;
-
-static void finish_scan_blocks(const ParWork *work) {
-    const ScanCaptures *scan = work->captures;
-    for (uint64_t block = work->from; block < work->to; block++)
-        par_finish_scan(&scan->item->collective, element_at(scan->item, block * PAR_BLOCK),
-                        block_length(scan->processes, block), scan->item->totals[block]);
+static void produce_link(const ParJob *job, uint64_t link) {
+    run_blocks(job, blocks_of_link(job, link));
 }
 
-static const ParPlan second_pass = {.body = finish_scan_blocks,
-                                    .rank = 1,
-                                    .captures_size = sizeof(ScanCaptures),
-                                    .cost = (uint64_t)SCAN_COST * PAR_BLOCK,
-                                    .is_internal = true};
+static void carry_through(const ParJob *job, Blocks blocks) {
+    for (int k = 0; k < job->gathering->count; k++) {
+        Gathered *item = &job->gathering->items[k];
+        for (uint64_t block = blocks.from; block < blocks.to; block++) {
+            ParPartial total = item->totals[block];
+            item->totals[block] = item->carry;
+            item->carry = par_join(&item->collective, item->carry, total);
+        }
+    }
+}
 
-static void finish(const Gathered *item, uint64_t processes, bool has_totals) {
-    const ParCollective *collective = &item->collective;
-    uint64_t blocks = block_count(processes);
-    ParPartial carry = par_identity(collective);
-    for (uint64_t block = 0; block < blocks; block++) {
-        ParPartial total = has_totals ? item->totals[block]
-                                      : total_of(collective, element_at(item, block * PAR_BLOCK),
-                                                 block_length(processes, block));
-        item->totals[block] = carry;
-        carry = par_join(collective, carry, total);
+static void carry_link(const ParJob *job, uint64_t link) {
+    carry_through(job, blocks_of_link(job, link));
+}
+
+static void finish_link(const ParJob *job, uint64_t link) {
+    // An overflow is the parent's, whoever finds it.
+    ParProcess finder = par_self;
+    par_self = job->parent;
+    Blocks blocks = blocks_of_link(job, link);
+    for (int k = 0; k < job->gathering->count; k++) {
+        const Gathered *item = &job->gathering->items[k];
+        for (uint64_t block = blocks.from; item->collective.is_scan && block < blocks.to; block++)
+            par_finish_scan(&item->collective, element_at(item, block * PAR_BLOCK),
+                            processes_in(job, (Blocks){block, block + 1}), item->totals[block]);
     }
-    if (collective->is_scan) {
-        par_forall(&second_pass, &(ScanCaptures){{0, blocks}, item, processes});
-        return;
+    par_self = finder;
+}
+
+static const ParStages stages = {produce_link, carry_link, finish_link};
+
+// ---- The parent's part
+
+static Units choose_units(const ParJob *job, bool has_scan) {
+    uint64_t blocks = parts_needed(job->count, PAR_BLOCK);
+    uint64_t enough = par_pool.grain ? UNITS_PER_WORKER * (uint64_t)par_pool.size : 2;
+    if (job->leftovers || job->plan->may_wait)
+        return BY_PROCESS;
+    if (has_scan && blocks >= enough * LONG_LINK)
+        return BY_LINK;
+    bool is_cheap = par_pool.grain && job->plan->cost && job->plan->cost <= CHEAP_PROCESS;
+    return par_pool.size == 1 || is_cheap || blocks >= enough ? BY_BLOCK : BY_PROCESS;
+}
+
+static Gathered gather(const ParJob *job, const ParCollective *collective, ParPartial *totals) {
+    Gathered item = {
+        .collective = *collective, .totals = totals, .carry = par_identity(collective)};
+    if (collective->is_scan)
+        item.elements = collective->target;
+    if (job->gathering->units != BY_PROCESS)
+        return item;
+    if (!collective->is_scan)
+        item.elements =
+            par_scratch(par_times(job->count, par_element_size(collective)), job->plan->site);
+    if (collective->parts != PAR_EVERY)
+        par_fill_identity(collective, item.elements, job->count);
+    return item;
+}
+
+void par_open_gathering(ParJob *job, const ParCollective *collectives, int count) {
+    bool has_scan = false;
+    for (int k = 0; k < count; k++)
+        has_scan |= collectives[k].is_scan;
+    uint64_t blocks = parts_needed(job->count, PAR_BLOCK);
+    size_t head = sizeof(Gathering) + (size_t)count * sizeof(Gathered);
+    Gathering *gathering = job->gathering =
+        par_scratch(head + (size_t)count * blocks * sizeof(ParPartial), job->plan->site);
+    Units units = choose_units(job, has_scan);
+    uint64_t link_length = units == BY_LINK ? LONG_LINK : 1;
+    uint64_t links = parts_needed(blocks, link_length);
+    *gathering = (Gathering){.units = units, .link_length = link_length, .count = count};
+    ParPartial *totals = (ParPartial *)&gathering->items[count];
+    for (int k = 0; k < count; k++)
+        gathering->items[k] = gather(job, &collectives[k], totals + (size_t)k * blocks);
+    if (has_scan)
+        gathering->chain =
+            par_open_chain(&stages, links, SCAN_COST * PAR_BLOCK * link_length, job->plan->site);
+    if (units != BY_PROCESS) {
+        job->units = links;
+        job->unit_cost = par_times(job->unit_cost, processes_in(job, (Blocks){0, link_length}));
     }
-    par_store(collective, collective->target, carry);
-    if (item->elements)
+}
+
+static void find_totals(const ParJob *job, Blocks all) {
+    start_scans(job, all);
+    for (int k = 0; k < job->gathering->count; k++) {
+        const Gathered *item = &job->gathering->items[k];
+        if (item->collective.is_scan)
+            continue;
+        for (uint64_t block = 0; block < all.to; block++)
+            item->totals[block] = par_fold(&item->collective, element_at(item, block * PAR_BLOCK),
+                                           processes_in(job, (Blocks){block, block + 1}));
         par_release(item->elements);
+    }
 }
 
 void par_close_gathering(const ParJob *job) {
     Gathering *gathering = job->gathering;
-    for (int k = 0; k < gathering->count; k++)
-        finish(&gathering->items[k], job->count, gathering->is_by_block);
+    Blocks all = {0, parts_needed(job->count, PAR_BLOCK)};
+    if (gathering->units == BY_PROCESS)
+        find_totals(job, all);
+    if (gathering->chain)
+        par_close_chain(gathering->chain, job);
+    else
+        carry_through(job, all);
+    for (int k = 0; k < gathering->count; k++) {
+        const Gathered *item = &gathering->items[k];
+        if (!item->collective.is_scan)
+            par_store(&item->collective, item->collective.target, item->carry);
+    }
     par_release(gathering);
 }

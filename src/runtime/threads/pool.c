@@ -27,6 +27,7 @@ enum {
 
 ParPool par_pool;
 PAR_PER_THREAD ParWorker *par_worker;
+PAR_PER_THREAD int par_worker_number;
 PAR_PER_THREAD size_t par_stack_size;
 
 static size_t stack_size = LARGEST_STACK;
@@ -72,6 +73,7 @@ static void *run_worker(void *worker) {
     char signal_stack[SIGNAL_STACK];
     sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
     par_worker = worker;
+    par_worker_number = par_worker->number;
     par_stack_limit = (uintptr_t)end_of_stack() + STACK_RESERVE;
     par_stack_size = (uintptr_t)signal_stack - par_stack_limit;
     par_worker->task();

@@ -4,6 +4,7 @@
 #include "runtime/library/library.h"
 #include "runtime/threads/cpus.h"
 #include "runtime/threads/pool.h"
+#include "runtime/threads/stealing.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -48,6 +49,8 @@ static void print_statistics(void) {
 }
 
 static void run_program(void) {
+    if (par_pool.size == 1)
+        par_work_alone();
     main_program();
     par_exit(0);
 }

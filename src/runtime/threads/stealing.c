@@ -1,6 +1,7 @@
 #include "runtime/threads/stealing.h"
 
 #include "runtime/core/failure.h"
+#include "runtime/threads/forall.h"
 #include "runtime/threads/job.h"
 #include "runtime/threads/team.h"
 
@@ -10,12 +11,14 @@ enum {
     GRAINS_PER_STEP = 16, // between two looks at the offer, if the cost is known
     STEPS_PER_REST = 16,  // if it is not, a step takes this part of what is left,
     LONGEST_STEP = 256,   // and at most so many units
+    ENOUGH_PIECES = 64,   // with its work cut so finely, a worker keeps small FORALLs to itself
 };
 
 // Lives on its owner's stack. Thieves read the first field and add to the last.
 typedef struct ParLoop {
     const ParJob *job;
     struct ParLoop *older;
+    uint64_t pieces;    // into which this loop and the older ones cut the work
     uint64_t next, end; // the units that are neither started nor offered
     uint64_t offers;    // made, and not taken back
     _Atomic uint64_t offers_finished;
@@ -23,6 +26,19 @@ typedef struct ParLoop {
 
 // The worker's loops that have units left, or have had them offered.
 static PAR_PER_THREAD Loop *youngest;
+
+static const _Atomic int never = 0, always = 1;
+PAR_PER_THREAD const _Atomic int *par_has_spare_work = &never;
+
+void par_work_alone(void) {
+    par_has_spare_work = &always;
+}
+
+// An offer that has been taken brings the next FORALL here, which makes another.
+static inline void set_youngest(Loop *loop) {
+    youngest = loop;
+    par_has_spare_work = loop && loop->pieces >= ENOUGH_PIECES ? &par_worker->offer.state : &never;
+}
 
 // Fewer units than this are not worth offering.
 static uint64_t least_offer(const ParJob *job) {
@@ -90,17 +106,21 @@ static void wait_for_thieves(Loop *loop) {
 }
 
 void par_run_stealable(const ParJob *job, uint64_t from, uint64_t to) {
-    Loop loop = {.job = job, .older = youngest, .next = from, .end = to};
+    Loop loop = {.job = job,
+                 .older = youngest,
+                 .pieces = par_times(youngest ? youngest->pieces : 1, to - from),
+                 .next = from,
+                 .end = to};
     do {
         while (loop.next < loop.end) {
             uint64_t start = loop.next;
             uint64_t stop = loop.next += step_for(&loop);
-            youngest = stop < loop.end ? &loop : loop.older;
+            set_youngest(stop < loop.end ? &loop : loop.older);
             keep_offering();
             par_run_units(job, start, stop);
         }
     } while (loop.offers > 0 && take_back(&loop));
-    youngest = loop.older;
+    set_youngest(loop.older);
     if (loop.offers > 0)
         wait_for_thieves(&loop);
 }

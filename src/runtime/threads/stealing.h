@@ -8,5 +8,8 @@
 // Runs the units [from, to) of a job that cannot wait, with the help of any idle worker.
 void par_run_stealable(const ParJob *job, uint64_t from, uint64_t to);
 
+// Tells the only worker that nobody will ever steal from it.
+void par_work_alone(void);
+
 // One round of waiting: runs an offer if there is one, and otherwise pauses.
 void par_steal_or_pause(ParPatience *patience);
