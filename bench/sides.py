@@ -23,6 +23,8 @@ PATIENCE = 4.0  # seconds of work, after which a side is not run again
 PAR, OPENMP, UNCHECKED, NO_ELIM = "Par", "OpenMP", "--unchecked", "--no-elim"
 GFORTRAN = "gfortran"
 
+Commands = dict[str, list[str]]  # for each side, the command that builds it, but for its -o
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -74,8 +76,7 @@ def execute(executable: Path, threads: int) -> tuple[list[str], float]:
     return output.split(), usage.ru_maxrss / 1024
 
 
-def commands_for(kernel: str, size: str, settings: Settings) -> dict[str, list[str]]:
-    """For each side, the command that builds it, but for its -o."""
+def commands_for(kernel: str, size: str, settings: Settings) -> Commands:
     source = FOLDER / kernel
     define = ["-D", size] if size else []
     parc = [str(settings.parc), "build"]
@@ -100,14 +101,14 @@ def fortran_kernels() -> list[Path]:
     return sorted((FOLDER / "fortran").iterdir())
 
 
-def fortran_commands(source: Path, settings: Settings) -> dict[str, list[str]]:
+def fortran_commands(source: Path, settings: Settings) -> Commands:
     """gfortran may fuse operations here, as it does for its users."""
     parc = [str(settings.parc), "build", str(source)]
     commands = {PAR: parc, GFORTRAN: ["gfortran", "-w", "-O3", "-march=native", str(source)]}
     return commands | ({UNCHECKED: [*parc, UNCHECKED]} if settings.with_options else {})
 
 
-def measure(commands: dict[str, list[str]], settings: Settings) -> tuple[dict[str, Side], list[str]]:
+def measure(commands: Commands, settings: Settings) -> tuple[dict[str, Side], list[str]]:
     """The sides with their runs, and the names of those that could not be built."""
     environment = os.environ | {"XDG_CACHE_HOME": str(settings.scratch / "cache")}
     sides: dict[str, Side] = {}

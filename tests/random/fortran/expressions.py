@@ -61,7 +61,8 @@ def leaf(scope: Scope, shape: Shape) -> Value:
 
 
 def arithmetic(scope: Scope, shape: Shape, depth: int) -> Value | None:
-    operands = [expression(scope, shape, depth), expression(scope, shape if scope.chance(0.7) else (), depth)]
+    shapes = [shape, shape if scope.chance(0.7) else ()]
+    operands = [expression(scope, each, depth) for each in shapes]
     scope.random.shuffle(operands)
     left, right = operands
     if left.bound * right.bound <= LIMIT**2 and scope.chance(0.2):
@@ -69,7 +70,8 @@ def arithmetic(scope: Scope, shape: Shape, depth: int) -> Value | None:
     if scope.chance(0.2):
         name = scope.random.choice(["max", "min"])
         return Value(f"{name}({left.text}, {right.text})", max(left.bound, right.bound))
-    return Value(f"({left.text} {scope.random.choice('+-')} {right.text})", left.bound + right.bound)
+    operator = scope.random.choice("+-")
+    return Value(f"({left.text} {operator} {right.text})", left.bound + right.bound)
 
 
 def elemental(scope: Scope, shape: Shape, depth: int) -> Value | None:
@@ -98,7 +100,8 @@ def rearranged(scope: Scope, shape: Shape, depth: int) -> Value | None:
     if scope.chance(0.3):
         return Value(f"reshape({small(scope, shape[::-1], depth)}, {list(shape)})")
     at = scope.random.randrange(len(shape))
-    return Value(f"spread({small(scope, shape[:at] + shape[at + 1 :], depth)}, {at + 1}, {shape[at]})")
+    operand = small(scope, shape[:at] + shape[at + 1 :], depth)
+    return Value(f"spread({operand}, {at + 1}, {shape[at]})")
 
 
 def reduced_along(scope: Scope, shape: Shape, depth: int) -> Value | None:

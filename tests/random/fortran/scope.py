@@ -9,6 +9,7 @@ from random import Random
 from .program import Array, Dimension, Element
 
 Shape = tuple[int, ...]
+STRIDES = (1, 1, 1, 1, -1, -1, 2, -2, 3)
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ class Scope:
     def triplet(self, dimension: Dimension, count: int) -> str:
         if count == 0:
             return f"{dimension.low + 1}:{self.whole(dimension.low)}"
-        steps = [s for s in (1, 1, 1, 1, -1, -1, 2, -2, 3) if (count - 1) * abs(s) < dimension.extent]
+        steps = [s for s in STRIDES if (count - 1) * abs(s) < dimension.extent]
         step = self.random.choice(steps)
         span = (count - 1) * abs(step)
         starts = range(dimension.low, dimension.high - span + 1)

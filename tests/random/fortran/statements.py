@@ -12,6 +12,8 @@ from .expressions import condition, small
 from .program import ELEMENTS, SCALARS, SCRATCH_LENGTH, Array, Dimension, FortranProgram
 from .scope import Scope, Shape
 
+Parts = list[str | list[Statement]]
+
 LENGTHS = [1, 2, 3, 5, 7, 8, 9, 12, 16, 17, 33, 70, 1100]
 SIDES = [1, 2, 3, 3, 4, 4, 5, 5, 6, 7, 9, 18]
 MOST_INDICES = 4
@@ -56,7 +58,7 @@ def where_of_shape(scope: Scope, shape: Shape, may_nest: bool) -> Statement:
             return where_of_shape(scope, shape, False)
         return assignment_of_shape(scope, shape)
 
-    parts: list[str | list[Statement]] = [f"where ({condition(scope, shape, 1)})", several(scope, inner)]
+    parts: Parts = [f"where ({condition(scope, shape, 1)})", several(scope, inner)]
     if scope.chance(0.3):
         parts += [f"elsewhere ({condition(scope, shape, 1)})", several(scope, inner)]
     if scope.chance(0.4):
@@ -81,7 +83,8 @@ def header(scope: Scope, array: Array) -> tuple[Scope, str]:
         step = scope.random.choice([1, 1, 1, 1, 1, 2, -1, 3])
         first, last = (low, high) if step > 0 else (high, low)
         stride = f":{scope.whole(step)}" if step != 1 else ""
-        ranges.append(f"{scope.indices[-1].name} = {scope.whole(first)}:{scope.whole(last)}{stride}")
+        name = scope.indices[-1].name
+        ranges.append(f"{name} = {scope.whole(first)}:{scope.whole(last)}{stride}")
     scope.random.shuffle(ranges)
     return scope, ", ".join(ranges)
 
@@ -163,7 +166,10 @@ def call(scope: Scope) -> Statement:
     if scope.chance(0.2):
         start = scope.random.randrange(array.size)
         count = scope.random.randint(1, array.size - start)
-        place = [d.low + start // math.prod(array.shape[:k]) % d.extent for k, d in enumerate(array.dimensions)]
+        place = [
+            dimension.low + start // math.prod(array.shape[:at]) % dimension.extent
+            for at, dimension in enumerate(array.dimensions)
+        ]
         element = f"{array.name}({', '.join(map(scope.whole, place))})"
         return Statement(f"call add_into({count}, {element}, {small(others, (count,), 1)})")
     if scope.chance(0.25):
@@ -196,25 +202,28 @@ def loop(outer: Scope) -> Statement:
     low, high = dimension.low, min(dimension.high, dimension.low + outer.random.randint(0, 8))
     scope = outer.with_index(low, high)
     name = scope.indices[-1].name
-    ends = f"{low}, {scope.whole(high)}" if scope.chance(0.6) else f"{high}, {low}, {scope.whole(-2)}"
+    ends = [f"{low}, {scope.whole(high)}", f"{high}, {low}, {scope.whole(-2)}"][scope.chance(0.4)]
+    start = f"do {name} = {ends}"
     body = block(scope)
     if scope.chance(0.3):
         leave = f"if ({condition(scope, (), 0)}) {scope.random.choice(['exit', 'cycle'])}"
-        return Statement(f"do {name} = {ends}", body, f"  {leave}", block(scope), "end do", f"t = {name}")
-    return Statement(f"do {name} = {ends}", body, "end do")
+        return Statement(start, body, f"  {leave}", block(scope), "end do", f"t = {name}")
+    return Statement(start, body, "end do")
 
 
 def branch(scope: Scope) -> Statement:
     if scope.chance(0.6):
-        return Statement(f"if ({condition(scope, (), 1)}) then", block(scope), "else", block(scope), "end if")
+        start = f"if ({condition(scope, (), 1)}) then"
+        return Statement(start, block(scope), "else", block(scope), "end if")
     selector = f"select case (int({small(scope, (), 1)}))"
-    return Statement(selector, "case (:-5, 3)", block(scope), "case (10:60)", block(scope), "end select")
+    cases: Parts = ["case (:-5, 3)", block(scope), "case (10:60)", block(scope)]
+    return Statement(selector, *cases, "end select")
 
 
 def tangle(scope: Scope) -> Statement:
     """Jumps in both directions among a few labels. Those that may go back are counted."""
     labels = list(itertools.islice(scope.labels, scope.random.randint(2, 4)))
-    parts: list[str | list[Statement]] = []
+    parts: Parts = []
     for at, label in enumerate(labels):
         one, other = scope.random.choice(labels), scope.random.choice(labels[at:])
         value = small(scope, (), 0)
@@ -225,7 +234,8 @@ def tangle(scope: Scope) -> Statement:
                 f"if ({value}) {other}, {label}, {labels[-1]}",
             ]
         )
-        parts += ["turns = turns + 1", jump, [statement(replace(scope, repeats=scope.repeats * 9))], f"{label} continue"]
+        passed = statement(replace(scope, repeats=scope.repeats * 9))
+        parts += ["turns = turns + 1", jump, [passed], f"{label} continue"]
     return Statement(*parts)
 
 
