@@ -37,13 +37,15 @@ static bool waits_for_end(int kind) {
 
 static bool precedes_statement(int kind) {
     return kind == ';' || kind == TOKEN_BEGIN || kind == TOKEN_THEN || kind == TOKEN_ELSE ||
-           kind == TOKEN_DO || kind == TOKEN_REPEAT || kind == TOKEN_LOOP;
+           kind == TOKEN_DO || kind == TOKEN_REPEAT || kind == TOKEN_LOOP || kind == TOKEN_PARBEGIN;
 }
 
 void track_constructs(Parser *parser, Token token) {
     if (precedes_statement(parser->previous.kind))
         parser->statement_start = token;
-    if (waits_for_end(token.kind) && parser->previous.kind != TOKEN_MODULE)
+    if (token.kind == TOKEN_DEFNET || token.kind == TOKEN_ENDEF)
+        parser->is_in_net = token.kind == TOKEN_DEFNET;
+    if (waits_for_end(token.kind) && parser->previous.kind != TOKEN_MODULE && !parser->is_in_net)
         PUSH(parser->arena, &parser->open, token);
     if (token.kind == TOKEN_BEGIN && parser->open.count == 0)
         parser->likely_unclosed = (Token){0};
@@ -73,6 +75,12 @@ void report_slip(Parser *parser, Extent extent, const char *wanted, const char *
                  span_text(parser->arena, span));
 }
 
+void require_word(Parser *parser, Name name, const char *word) {
+    if (strcmp(name.text, word) != 0)
+        report_error(parser->diagnostics, name.span, "expected %s, but found '%s'", word,
+                     name.text);
+}
+
 // ---- What was expected
 
 typedef struct {
@@ -91,7 +99,7 @@ static bool expects(Expected expected, const char *name) {
 static bool only_continues(const char *name) {
     static const char *const names[] = {"'+'",  "'-'",  "'*'",  "'/'", "'#'", "'<'", "'>'", "'<='",
                                         "'>='", "'=='", "'!='", "'^'", "'{'", "'['", "'('", "'.'",
-                                        "'='",  "AND",  "OR",   "DIV", "MOD", "REM", "IN"};
+                                        "'='",  "AND",  "OR",   "DIV", "MOD", "REM", "IN",  "'OF'"};
     return expects((Expected){names, COUNT_OF(names)}, name);
 }
 
@@ -121,10 +129,11 @@ static const char *describe_expected(Arena *arena, Expected expected) {
         if (expected.count <= 2 || !is_after_operand || !only_continues(expected.names[k]))
             kept[count++] = expected.names[k];
     if (is_after_operand && expects(expected, "';'"))
-        return expects(expected, "':='")    ? "':=' or ';'"
-               : expects(expected, "UNTIL") ? "';' or UNTIL"
-               : expects(expected, "END")   ? "';' or END"
-                                            : "';'";
+        return expects(expected, "':='")     ? "':=' or ';'"
+               : expects(expected, "UNTIL")  ? "';' or UNTIL"
+               : expects(expected, "PAREND") ? "';' or PAREND"
+               : expects(expected, "END")    ? "';' or END"
+                                             : "';'";
     return count ? either(arena, (Expected){kept, count}) : "something else";
 }
 
@@ -148,7 +157,7 @@ static bool misplaces_end(const Parser *parser, Expected expected) {
     int kind = parser->current.kind;
     bool divides_text = kind == TOKEN_PROCEDURE || kind == TOKEN_BEGIN || kind == TOKEN_ELSE ||
                         kind == TOKEN_ELSIF || kind == TOKEN_UNTIL || kind == TOKEN_END ||
-                        kind == '|';
+                        kind == TOKEN_PAREND || kind == '|';
     return parser->previous.kind == TOKEN_END || kind == TOKEN_END_OF_FILE ||
            (divides_text && expects(expected, "';'"));
 }

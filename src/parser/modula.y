@@ -82,7 +82,9 @@ static AstExpr *subscripted(Parser *parser, Extent *at, AstExpr *base, AstExprs 
 %token FORALL FROM IF IMPLEMENTATION IMPORT IN LOOP MOD MODULE NOT OF OR PARBEGIN PAREND POINTER
 %token PROCEDURE QUALIFIED RECORD REPEAT RETURN SET THEN TO TYPE UNTIL VAR WHILE WITH
 /* Names that are keywords only in their place. */
-%token FORWARD REM UNQUALIFIED
+%token ALONG FORWARD IDENTIFY REM UNQUALIFIED
+/* An OF that belongs to no ARRAY, SET or CASE. */
+%token OF_NODE "'OF'"
 
 %nterm <AstModule *> unit module module_rest
 %nterm <Name> language allocator
@@ -112,6 +114,13 @@ static AstExpr *subscripted(Parser *parser, Extent *at, AstExpr *base, AstExprs 
 %nterm <AstExprs> expressions arguments
 %nterm <AstExpr *> head step expression sum signed_term term signed_factor factor designator
 %nterm <AstExpr *> call name qualified_name operator
+%nterm <AstExprs> subscripts items neighbours
+%nterm <AstExpr *> subscript parenthesised of_node node item direction neighbour choice_rest
+%nterm <AstDecl *> net
+%nterm <AstNetRanges> net_ranges
+%nterm <AstNetRange> net_range
+%nterm <AstDirections> directions
+%nterm <AstDirection> direction_declaration
 %nterm <BinaryOp> relation add_operator multiply_operator
 %nterm <AstUnaryOp> sign
 
@@ -188,6 +197,7 @@ declarations
     : %empty                     { EMPTY($$); }
     | declarations data_section  { $$ = $1; FOR_EACH (decl, $2) ADD($$, *decl); }
     | declarations procedure ';' { EXTEND($$, $1, $2); }
+    | declarations net ';'       { EXTEND($$, $1, $2); }
     | declarations module ';'    { EXTEND($$, $1, DECL(AST_MODULE, $2->name, .module = $2)); }
     ;
 
@@ -297,6 +307,56 @@ result
     | ':' '[' named_type ']' { $$ = MAKE(AstSignature, .result = $3, .result_is_optional = true); }
     ;
 
+/* ---- Nets */
+
+net
+    : DEFNET NAME '(' net_ranges ')' NAME '=' '(' directions ')'
+      NAME '(' names ')' '=' '(' neighbours ')' ENDEF
+        { $$ = DECL(AST_NET, $2, .net = MAKE(AstNet, $4, $9, $13, $17));
+          require_word(parser, $6, "DIR"); require_word(parser, $11, "NEIGHBOR"); }
+    | DEFNET NAME error ENDEF
+        { $$ = DECL(AST_NET, $2, .net = NULL); parser->lost_declarations = true; }
+    ;
+
+net_ranges
+    : net_range                { START($$, $1); }
+    | net_ranges ';' net_range { EXTEND($$, $1, $3); }
+    | net_ranges ',' net_range { EXTEND($$, $1, $3); }
+    ;
+
+net_range
+    : NAME '=' expression ':' expression { $$ = (AstNetRange){$1, $3, $5}; }
+    ;
+
+directions
+    : direction_declaration                { START($$, $1); }
+    | directions ',' direction_declaration { EXTEND($$, $1, $3); }
+    ;
+
+direction_declaration
+    : NAME                   { $$ = (AstDirection){.name = $1}; }
+    | NAME '(' net_range ')' { $$ = (AstDirection){$1, $3}; }
+    ;
+
+neighbours
+    : name ':' neighbour
+        { START($$, EXPR(@$, AST_ITEM, .item = {.direction = $1, .data = $3})); }
+    | neighbours ',' name ':' neighbour
+        { EXTEND($$, $1, EXPR(@5, AST_ITEM, .item = {.direction = $3, .data = $5})); }
+    ;
+
+neighbour
+    : expression
+    | IF expression THEN neighbour choice_rest
+        { $$ = EXPR(@$, AST_CHOICE, .choice = {$2, $4, $5}); }
+    ;
+
+choice_rest
+    : ELSE neighbour { $$ = $2; }
+    | ELSIF expression THEN neighbour choice_rest
+        { $$ = EXPR(@$, AST_CHOICE, .choice = {$2, $4, $5}); }
+    ;
+
 /* ---- Types */
 
 type
@@ -394,6 +454,7 @@ statement
     | error                         { $$ = NULL; }
     | designator becomes expression { $$ = STMT(@$, AST_ASSIGN, .assign = {$1, $3}); }
     | call BECOMES expression       { $$ = STMT(@$, AST_ASSIGN, .assign = {$1, $3}); }
+    | of_node becomes expression    { $$ = STMT(@$, AST_ASSIGN, .assign = {$1, $3}); }
     | call                          { $$ = STMT(@$, AST_CALL_STMT, .call = $1); }
     | designator
         { $$ = STMT(@$, AST_CALL_STMT, .call = EXPR(@1, AST_CALL, .call.callee = $1)); }
@@ -414,6 +475,9 @@ statement
     | RETURN expression                     { $$ = STMT(@$, AST_RETURN, .value = $2); }
     | FORALL indices IN NAME forall_block END { $$ = STMT(@$, AST_FORALL, .forall = {$2, $4, $5}); }
     | FORALL error IN NAME forall_block END { $$ = NULL; (void)$4; (void)$5; }
+    | PARBEGIN forall_block PAREND
+        { $$ = STMT(@$, AST_PART, .part = {$2, extent_span(parser, @1), extent_span(parser, @3)}); }
+    | IDENTIFY call '=' call        { $$ = STMT(@$, AST_IDENTIFY, .assign = {$2, $4}); }
     ;
 
 becomes
@@ -505,17 +569,46 @@ factor
     | call
     | '{' elements '}'            { $$ = EXPR(@$, AST_CONSTRUCTOR, .constructor = {NULL, $2}); }
     | designator '{' elements '}' { $$ = EXPR(@$, AST_CONSTRUCTOR, .constructor = {$1, $3}); }
-    | '(' expression ')'          { $$ = $2; $$->span = node_span(parser, &@$); }
+    | parenthesised
+    | of_node
     | NOT factor                  { $$ = UNARY(@$, AST_NOT, $2); }
+    ;
+
+parenthesised
+    : '(' expression ')' { $$ = $2; $$->span = node_span(parser, &@$); }
+    | '(' expression ',' expressions ')'
+        { $$ = EXPR(@$, AST_TUPLE, .tuple = {0}); ADD($$->tuple, $2);
+          FOR_EACH (member, $4) ADD($$->tuple, *member); }
+    ;
+
+of_node
+    : designator OF_NODE node { $$ = EXPR(@$, AST_OF, .of = {$1, $3}); }
+    ;
+
+node
+    : WHOLE { $$ = EXPR(@$, AST_WHOLE, .number = $1); }
+    | designator
+    | call
+    | parenthesised
+    ;
+
+subscripts
+    : subscript                { START($$, $1); }
+    | subscripts ',' subscript { EXTEND($$, $1, $3); }
+    ;
+
+subscript
+    : expression
+    | expression UP_TO expression { $$ = EXPR(@$, AST_SECTION, .section = {$1, $3}); }
     ;
 
 designator
     : name
     | designator '.' NAME            { $$ = EXPR(@$, AST_SELECT, .select = {$1, $3}); }
-    | designator '[' expressions ']' { $$ = subscripted(parser, &@$, $1, $3); }
+    | designator '[' subscripts ']'  { $$ = subscripted(parser, &@$, $1, $3); }
     | designator '^'                 { $$ = EXPR(@$, AST_DEREF, .pointer = $1); }
     | call '.' NAME                  { $$ = EXPR(@$, AST_SELECT, .select = {$1, $3}); }
-    | call '[' expressions ']'       { $$ = subscripted(parser, &@$, $1, $3); }
+    | call '[' subscripts ']'        { $$ = subscripted(parser, &@$, $1, $3); }
     | call '^'                       { $$ = EXPR(@$, AST_DEREF, .pointer = $1); }
     ;
 
@@ -535,7 +628,25 @@ qualified_name
 arguments
     : %empty                   { EMPTY($$); }
     | expressions
+    | items
     | operator ',' expressions { START($$, $1); FOR_EACH (arg, $3) ADD($$, *arg); }
+    ;
+
+items
+    : item           { START($$, $1); }
+    | items ',' item { EXTEND($$, $1, $3); }
+    ;
+
+item
+    : direction ':' expression
+        { $$ = EXPR(@$, AST_ITEM, .item = {.direction = $1, .data = $3}); }
+    | ALONG direction ':' expression
+        { $$ = EXPR(@$, AST_ITEM, .item = {{"ALONG", extent_span(parser, @1)}, $2, $4}); }
+    ;
+
+direction
+    : designator
+    | call
     ;
 
 operator

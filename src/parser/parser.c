@@ -5,6 +5,7 @@
 #include "lexer/modula.h"
 #include "lexer/notation.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum { TOKENS_TO_CONFIRM = 3 };
@@ -41,16 +42,18 @@ static bool is_one_of(int kind, const int *kinds, size_t count) {
 }
 
 static bool ends_phrase(int kind) {
-    static const int kinds[] = {TOKEN_NAME, TOKEN_WHOLE, TOKEN_REAL, TOKEN_CHAR, TOKEN_STRING, ')',
-                                ']',        '}',         '^',        TOKEN_END,  TOKEN_EXIT};
+    static const int kinds[] = {TOKEN_NAME, TOKEN_WHOLE,  TOKEN_REAL, TOKEN_CHAR, TOKEN_STRING,
+                                ')',        ']',          '}',        '^',        TOKEN_END,
+                                TOKEN_EXIT, TOKEN_PAREND, TOKEN_ENDEF};
     return is_one_of(kind, kinds, COUNT_OF(kinds));
 }
 
 static bool starts_phrase(int kind) {
-    static const int kinds[] = {
-        TOKEN_IF,   TOKEN_CASE,   TOKEN_WHILE,     TOKEN_REPEAT, TOKEN_LOOP,  TOKEN_FOR,
-        TOKEN_WITH, TOKEN_FORALL, TOKEN_RETURN,    TOKEN_EXIT,   TOKEN_CONST, TOKEN_TYPE,
-        TOKEN_VAR,  TOKEN_BEGIN,  TOKEN_PROCEDURE, TOKEN_FROM,   TOKEN_MODULE};
+    static const int kinds[] = {TOKEN_IF,     TOKEN_CASE,   TOKEN_WHILE,     TOKEN_REPEAT,
+                                TOKEN_LOOP,   TOKEN_FOR,    TOKEN_WITH,      TOKEN_FORALL,
+                                TOKEN_RETURN, TOKEN_EXIT,   TOKEN_CONST,     TOKEN_TYPE,
+                                TOKEN_VAR,    TOKEN_BEGIN,  TOKEN_PROCEDURE, TOKEN_FROM,
+                                TOKEN_MODULE, TOKEN_DEFNET, TOKEN_PARBEGIN};
     return is_one_of(kind, kinds, COUNT_OF(kinds));
 }
 
@@ -61,16 +64,34 @@ static bool starts_line(const Parser *parser, Token token) {
     return false;
 }
 
-static int contextual_kind(Feed *feed, const char *name) {
+// Whether a name comes next, and then '(' or ':'.
+static bool precedes_named_item(Token token) {
+    static const char blanks[] = " \t\r\n";
+    const char *next = token.span.source->text + token.span.end;
+    next += strspn(next, blanks);
+    if (!isalpha((unsigned char)*next) && *next != '_')
+        return false;
+    while (isalnum((unsigned char)*next) || *next == '_' || *next == '.')
+        next++;
+    next += strspn(next, blanks);
+    return *next == '(' || *next == ':';
+}
+
+static int contextual_kind(Feed *feed, Token token, const char *name) {
     static const struct {
         const char *name;
         int kind;
-    } words[] = {
-        {"REM", TOKEN_REM}, {"FORWARD", TOKEN_FORWARD}, {"UNQUALIFIED", TOKEN_UNQUALIFIED}};
+        bool starts_item;
+    } words[] = {{"REM", TOKEN_REM, false},
+                 {"FORWARD", TOKEN_FORWARD, false},
+                 {"UNQUALIFIED", TOKEN_UNQUALIFIED, false},
+                 {"ALONG", TOKEN_ALONG, true},
+                 {"IDENTIFY", TOKEN_IDENTIFY, true}};
     int previous = feed->parser.previous.kind;
     for (size_t k = 0; k < COUNT_OF(words); k++)
         if (strcmp(name, words[k].name) == 0 &&
             (words[k].kind != TOKEN_REM || ends_phrase(previous)) &&
+            (!words[k].starts_item || precedes_named_item(token)) &&
             modula_accepts(feed->state, words[k].kind))
             return words[k].kind;
     return TOKEN_NAME;
@@ -107,15 +128,6 @@ static void supply_separator(Feed *feed, Token next) {
     }
 }
 
-static bool refuse_unsupported(Parser *parser, Token token) {
-    if (token.kind != TOKEN_DEFNET && token.kind != TOKEN_PARBEGIN)
-        return false;
-    report_error(parser->diagnostics, token.span, "%s is not supported yet",
-                 span_text(parser->arena, token.span));
-    parser->gave_up = true;
-    return true;
-}
-
 static void feed_tokens(Feed *feed, Lexer *lexer, yyscan_t scanner) {
     Parser *parser = &feed->parser;
     while (feed->status == YYPUSH_MORE && !parser->gave_up) {
@@ -125,9 +137,12 @@ static void feed_tokens(Feed *feed, Lexer *lexer, yyscan_t scanner) {
             token.span =
                 (Span){parser->source, parser->previous.span.end, parser->previous.span.end};
         if (token.kind == TOKEN_NAME)
-            token.kind = contextual_kind(feed, value.TOKEN_NAME.text);
+            token.kind = contextual_kind(feed, token, value.TOKEN_NAME.text);
+        if (token.kind == TOKEN_OF && !modula_accepts(feed->state, TOKEN_OF) &&
+            modula_accepts(feed->state, TOKEN_OF_NODE))
+            token.kind = TOKEN_OF_NODE;
         parser->gave_up = lexer->failed || parser->diagnostics->errors > DIAGNOSTIC_LIMIT;
-        if (parser->gave_up || refuse_unsupported(parser, token))
+        if (parser->gave_up)
             return;
         if (token.kind == TOKEN_MODULA_error)
             parser->has_skipped = parser->is_skipping = true;

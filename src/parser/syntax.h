@@ -31,6 +31,7 @@ typedef struct {
     Token statement_start;  // the first token after the latest ';' or keyword that opens a body
     VEC(Token) open;        // the keywords that wait for an END
     Token likely_unclosed;  // the first of them whose END is indented as if it were an outer one's
+    bool is_in_net;         // where an IF has no END
     bool has_skipped;       // some text was passed over after an error
     bool is_skipping;       // and no ';' has come since
     bool lost_declarations; // so a name may seem undeclared
@@ -46,6 +47,8 @@ void report_too_deep(Parser *parser, Extent extent);
 void report_unexpected(Parser *parser, const char *const *names, size_t count);
 // The phrase should have been `wanted`, which does what `purpose` says.
 void report_slip(Parser *parser, Extent extent, const char *wanted, const char *purpose);
+// The name stands where only that word may.
+void require_word(Parser *parser, Name name, const char *word);
 
 // Follows keywords and their ENDs, to guess which one lacks its END if one does.
 void track_constructs(Parser *parser, Token token);

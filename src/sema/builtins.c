@@ -2,6 +2,7 @@
 
 #include "sema/constants.h"
 #include "sema/expressions.h"
+#include "sema/networks.h"
 #include "sema/types.h"
 
 #include <string.h>
@@ -81,6 +82,7 @@ void predeclare(Checker *c) {
     declare_constant(c, "NIL", expr_nil(c->arena, &type_address));
     declare_builtins(c, standard_functions);
     declare_builtins(c, standard_procedures);
+    declare_builtins(c, net_builtins);
 
     open_module(c, "SYSTEM");
     declare_types(c, system_types);

@@ -144,7 +144,7 @@ Expr *apply_call(Checker *c, Expr *callee, Exprs args, Span span) {
     call->checked = callee->kind != EXPR_PROC;
     if (c->at.forall && !call->checked && !c->at.scope->unit->module->in_library &&
         (callee->proc->foreign || callee->proc->module->in_library))
-        PUSH(c->arena, &c->calls_in_foralls, call);
+        PUSH(c->arena, c->at.forall->part ? &c->calls_in_parts : &c->calls_in_foralls, call);
     return call;
 }
 

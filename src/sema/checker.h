@@ -8,6 +8,7 @@
 #include "base/names.h"
 #include "ir/build.h"
 #include "parser/ast.h"
+#include "sema/net/net.h"
 #include "sema/sema.h"
 
 typedef struct Builtin Builtin;
@@ -40,12 +41,14 @@ struct Routine {
     VEC(Proc *) adapters;      // that pass it off as of another procedure type
     Symbol *sibling;           // takes the calls whose whole arguments only it can hold
     bool has_forall;           // in its text, nested procedures included
+    Scope *node_scope;         // its node variables; NULL before its first parallel part
     Body control_stores;       // by which FORs of nested procedures set its variables
 };
 
-// A FORALL that is being checked, or has been.
+// A FORALL or a parallel part that is being checked, or has been.
 struct Enclosure {
     Stmt *stmt;
+    Part *part;        // NULL for a FORALL
     Enclosure *parent; // the FORALL in whose own statement list this one stands, if any
     // Assignments that are errors unless this FORALL reaches a WAIT: those to a shared scalar of a
     // value that differs by process, and those of an inner FORALL of one that differs by row.
@@ -64,11 +67,12 @@ struct Frame {
 typedef struct {
     Scope *scope;
     Routine *routine;
-    Enclosure *forall;    // the innermost in this routine
-    Label *loop;          // the innermost LOOP in this routine
-    Label *local_module;  // what RETURN leaves in the body of a local module
-    bool loop_is_outside; // of the innermost FORALL
-    bool is_repeated;     // under a loop of the innermost FORALL
+    Enclosure *forall;      // the innermost in this routine
+    const void *statements; // stands for the statement list
+    Label *loop;            // the innermost LOOP in this routine
+    Label *local_module;    // what RETURN leaves in the body of a local module
+    bool loop_is_outside;   // of the innermost FORALL
+    bool is_repeated;       // under a loop of the innermost FORALL
     bool needs_constant;
     bool is_dead; // behind a constant condition that is false
 } Context;
@@ -78,6 +82,7 @@ typedef struct {
     Diagnostics *diagnostics;
     SemaOptions *options;
     Program *program;
+    Nets *nets;
     Names names;
     Context at;
     size_t depth; // of expressions, types and declarations that wait for another declaration
@@ -105,6 +110,7 @@ typedef struct {
 
     VEC(Enclosure *) foralls; // inner ones first
     Exprs calls_in_foralls;   // of library procedures and C functions, in the user's code
+    Exprs calls_in_parts;
 } Checker;
 
 #define ERROR(c, ...) (report_error((c)->diagnostics, __VA_ARGS__), NULL)

@@ -3,6 +3,7 @@
 #include "sema/constants.h"
 #include "sema/loops.h"
 #include "sema/modules.h"
+#include "sema/networks.h"
 #include "sema/overrides.h"
 #include "sema/procedures.h"
 #include "sema/statements.h"
@@ -81,6 +82,7 @@ void enter_declarations(Checker *c, AstDecls decls) {
         case AST_CONST: enter_data(c, *decl, SYMBOL_CONST); break;
         case AST_TYPE: enter_data(c, *decl, SYMBOL_TYPE); break;
         case AST_VAR: enter_data(c, *decl, SYMBOL_VAR); break;
+        case AST_NET: declare(c, SYMBOL_NET, (*decl)->names.items[0])->pending = *decl; break;
         case AST_PROC: enter_procedure(c, *decl); break;
         case AST_MODULE: enter_local_module(c, (*decl)->module); break;
         }
@@ -143,6 +145,7 @@ static bool resolve_declaration(Checker *c, Symbol *symbol, const AstDecl *decl)
     case AST_TYPE: return resolve_type(c, symbol, decl);
     case AST_VAR: return resolve_variable(c, symbol, decl);
     case AST_PROC: return resolve_procedure(c, symbol);
+    case AST_NET: symbol->net = check_net(c, decl); break;
     case AST_MODULE: break;
     }
     return true;

@@ -130,7 +130,11 @@ Expr *check_deref(Checker *c, const AstExpr *ast) {
 // ---- Variables
 
 static void report_changed_index(Checker *c, const AstExpr *ast, const Var *index) {
-    if (map_get(&c->frames, index)) {
+    const Frame *frame = map_get(&c->frames, index);
+    if (frame && frame->forall->part) {
+        report_error(c->diagnostics, ast->span, "'%s' is a coordinate, a constant in each node",
+                     index->name);
+    } else if (frame) {
         report_error(c->diagnostics, ast->span,
                      "'%s' is the index of a FORALL, a constant in each process", index->name);
         report_hint(c->diagnostics, "copy it to a variable of the FORALL's VAR section");
@@ -146,9 +150,10 @@ Expr *require_variable(Checker *c, const AstExpr *ast, Expr *expr, const char *r
         return NULL;
     const Expr *root = designator_root(expr);
     // A conversion that has nothing to do gives its operand, which is still no variable.
-    bool is_written_as_place = ast->kind == AST_CALL
-                                   ? expr->kind == EXPR_DEREF && !expr->checked
-                                   : ast->kind >= AST_NAME && ast->kind <= AST_DEREF;
+    bool is_written_as_place =
+        ast->kind == AST_CALL
+            ? expr->kind == EXPR_DEREF && !expr->checked
+            : (ast->kind >= AST_NAME && ast->kind <= AST_DEREF) || ast->kind == AST_OF;
     if (!is_written_as_place || !expr_is_designator(root) || is_constant(c, root))
         return ERROR(c, ast->span, "%s must be a variable, but this is %s", role,
                      root->kind == EXPR_PROC ? "a procedure"
@@ -167,7 +172,7 @@ Expr *check_variable(Checker *c, const AstExpr *ast, const char *role) {
 
 // ---- Evaluating once
 
-static Expr *pinned_value(Checker *c, Expr *value, const char *name, Pins *pins) {
+Expr *pinned_value(Checker *c, Expr *value, const char *name, Pins *pins) {
     if (value->kind == EXPR_NUMBER || (value->kind == EXPR_VAR && value->var->kind == VAR_INDEX))
         return value;
     Var *var = var_new(c->arena, VAR_LOCAL, name, value->type);

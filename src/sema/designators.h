@@ -19,6 +19,8 @@ typedef struct {
     Body body; // which sets them; the uses go after that
 } Pins;
 
+// The value itself if it cannot change, and otherwise a new variable that holds it.
+Expr *pinned_value(Checker *c, Expr *value, const char *name, Pins *pins);
 // The same place, named so that evaluating it again has no effect and gives the same place.
 Expr *pin(Checker *c, Expr *designator, Pins *pins);
 void append_pinned(Checker *c, Body *out, Pins pins, Span span);

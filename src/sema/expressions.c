@@ -3,6 +3,7 @@
 #include "sema/constants.h"
 #include "sema/conversions.h"
 #include "sema/designators.h"
+#include "sema/networks.h"
 
 static Expr *procedure_value(Checker *c, Proc *proc, Span span) {
     if (proc->parent)
@@ -26,6 +27,7 @@ static Expr *symbol_value(Checker *c, const Symbol *symbol, Span span) {
         return HINT(c, "nest a second FORALL inside the first");
     case SYMBOL_TYPE:
     case SYMBOL_MODULE:
+    case SYMBOL_NET:
     case SYMBOL_BUILTIN: break;
     }
     return ERROR(c, span, "'%s' is %s, not a value", symbol->name.text, describe_symbol(symbol));
@@ -46,10 +48,21 @@ static Expr *check_by_kind(Checker *c, const AstExpr *ast, const Type *wanted) {
     case AST_DEREF: return check_deref(c, ast);
     case AST_CALL: return check_function_call(c, ast);
     case AST_UNARY: return check_unary(c, ast);
-    case AST_BINARY: return check_binary(c, ast);
+    case AST_BINARY:
+        return ast->binary.left->kind == AST_TUPLE || ast->binary.right->kind == AST_TUPLE
+                   ? check_tuple_comparison(c, ast)
+                   : check_binary(c, ast);
     case AST_CONSTRUCTOR: return check_constructor(c, ast, wanted);
     case AST_OPERATOR:
         return ERROR(c, ast->span, "only REDUCE and SCAN take an operator as an argument");
+    case AST_OF: return check_of(c, ast);
+    case AST_TUPLE:
+        return ERROR(c, ast->span, "a tuple can only be compared with another, or name a node");
+    case AST_SECTION:
+        return ERROR(c, ast->span, "a section stands only in SEND and RECEIVE, or with OF");
+    case AST_ITEM:
+        return ERROR(c, ast->span, "only SEND and RECEIVE take an item with a direction");
+    case AST_CHOICE:
     case AST_INVALID: break;
     }
     return NULL;

@@ -123,6 +123,7 @@ static void look_for_slip(Checker *c, Stmt *store) {
 
 static Body check_own_statements(Checker *c, AstBody statements) {
     Body body = {0};
+    c->at.statements = statements.items;
     FOR_EACH (ast, statements) {
         size_t before = body.count;
         if ((*ast)->kind == AST_FORALL)

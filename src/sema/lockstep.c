@@ -15,6 +15,13 @@ static Expr *operator_argument(Checker *c, const AstExpr *ast) {
     return op;
 }
 
+static Expr *text_argument(Checker *c, const AstExpr *ast, const char *role) {
+    Expr *text = check_constant(c, ast, role);
+    if (text && !is_text_constant(text))
+        return ERROR(c, text->span, "%s must be a string", role);
+    return text ? as_string(c, text) : NULL;
+}
+
 static Expr *pointer_argument(Checker *c, BuiltinCall call, size_t k) {
     Expr *value = check_expr(c, call.args[k]);
     if (value && value->type->kind == TYPE_POINTER)
@@ -29,6 +36,8 @@ static Expr *intrinsic_argument(Checker *c, BuiltinCall call, size_t k, Exprs ea
     char letter = intrinsics[call.builtin->variant].params[k];
     if (letter == 'o')
         return operator_argument(c, ast);
+    if (letter == 'n')
+        return text_argument(c, ast, argument_role(c, call, k));
     if (letter == 'a')
         return pointer_argument(c, call, k);
     if (letter == 'V')
@@ -77,7 +86,8 @@ static void contribute(Checker *c, BuiltinCall call, Body *out) {
     const Expr *op = operator_argument(c, call.args[0]);
     Expr *target = check_variable(c, call.args[1], argument_role(c, call, 1));
     Expr *value = check_expr(c, call.args[2]);
-    if (!c->at.forall || c->at.forall->stmt->forall.mode != FORALL_PARALLEL || c->at.is_repeated)
+    if (!c->at.forall || c->at.forall->part || c->at.forall->stmt->forall.mode != FORALL_PARALLEL ||
+        c->at.is_repeated)
         op = ERROR(c, call.span, "%s must stand in a FORALL ... IN PARALLEL, under no loop",
                    call.builtin->name);
     if (!op || !target || !value)
@@ -101,11 +111,9 @@ static void contribute(Checker *c, BuiltinCall call, Body *out) {
 }
 
 static void fail(Checker *c, BuiltinCall call, Body *out) {
-    Expr *text = check_constant(c, call.args[0], "the message");
-    if (text && !is_text_constant(text))
-        report_error(c->diagnostics, text->span, "the message must be a string");
-    else if (text)
-        append(c, out, stmt_trap(c->arena, call.span, as_string(c, text)->string.bytes), call.span);
+    const Expr *text = text_argument(c, call.args[0], "the message");
+    if (text)
+        append(c, out, stmt_trap(c->arena, call.span, text->string.bytes), call.span);
 }
 
 static Expr *view_bound(Checker *c, const AstExpr *ast) {

@@ -5,6 +5,7 @@
 #include "sema/conversions.h"
 #include "sema/designators.h"
 #include "sema/expressions.h"
+#include "sema/networks.h"
 #include "sema/statements.h"
 
 void check_loop(Checker *c, const AstStmt *ast, Body *out) {
@@ -30,8 +31,10 @@ void check_exit(Checker *c, const AstStmt *ast, Body *out) {
         report_error(c->diagnostics, ast->span, "EXIT is not inside a LOOP");
         report_hint(c->diagnostics, "it cannot leave a WHILE, REPEAT, FOR or FORALL by itself");
     } else if (c->at.loop_is_outside) {
-        report_error(c->diagnostics, ast->span, "EXIT cannot leave a FORALL");
-        report_hint(c->diagnostics, "set a variable, and test it after the FORALL");
+        report_error(c->diagnostics, ast->span, "EXIT cannot leave %s",
+                     describe_enclosure(c->at.forall));
+        report_hint(c->diagnostics, "set a variable, and test it after %s",
+                    c->at.forall->part ? "PAREND" : "the FORALL");
     } else {
         append(c, out, NEW(c->arena, Stmt, .kind = STMT_EXIT, .exit = c->at.loop), ast->span);
     }

@@ -63,19 +63,25 @@ static void check_shared_stores(Checker *c, const Enclosure *forall, const Reach
     }
 }
 
+static void refuse_input(Checker *c, const Reach *reach, Exprs calls, const char *place,
+                         const char *start) {
+    FOR_EACH (call, calls) {
+        const Proc *proc = (*call)->call.callee->proc;
+        if (map_get(&reach->readers, proc)) {
+            report_error(c->diagnostics, (*call)->span,
+                         "%s reads input, which cannot be done inside %s", proc->name, place);
+            report_hint(c->diagnostics, "read it into an array before %s", start);
+        }
+    }
+}
+
 void check_parallel_rules(Checker *c) {
-    if (c->foralls.count == 0)
+    if (c->foralls.count == 0 && c->calls_in_parts.count == 0)
         return;
     Reach reach = find_reach(c);
     Map reported = {0};
     FOR_EACH (forall, c->foralls)
         check_shared_stores(c, *forall, &reach, &reported);
-    FOR_EACH (call, c->calls_in_foralls) {
-        const Proc *proc = (*call)->call.callee->proc;
-        if (map_get(&reach.readers, proc)) {
-            report_error(c->diagnostics, (*call)->span,
-                         "%s reads input, which cannot be done inside a FORALL", proc->name);
-            report_hint(c->diagnostics, "read it into an array before the FORALL");
-        }
-    }
+    refuse_input(c, &reach, c->calls_in_foralls, "a FORALL", "the FORALL");
+    refuse_input(c, &reach, c->calls_in_parts, "a parallel part", "PARBEGIN");
 }

@@ -133,6 +133,7 @@ const char *describe_symbol(const Symbol *symbol) {
         [SYMBOL_FIELD] = "a field",
         [SYMBOL_PROC] = "a procedure",
         [SYMBOL_MODULE] = "a module",
+        [SYMBOL_NET] = "a net",
         [SYMBOL_BUILTIN] = "a standard procedure",
         [SYMBOL_FELLOW_INDEX] = "an index",
         [SYMBOL_INVALID] = "unknown",

@@ -11,6 +11,7 @@ typedef enum {
     SYMBOL_FIELD, // opened by WITH
     SYMBOL_PROC,
     SYMBOL_MODULE,
+    SYMBOL_NET,
     SYMBOL_BUILTIN,
     SYMBOL_FELLOW_INDEX, // another index of the FORALL whose range is being checked
     SYMBOL_INVALID,      // its error has been reported
@@ -40,6 +41,7 @@ struct Symbol {
             Scope *exports;
             Scope *inside; // of a local module
         };
+        Net *net;
         const Builtin *builtin;
     };
 };

@@ -7,10 +7,13 @@
 #include "sema/overrides.h"
 #include "sema/parallel.h"
 
-Program *check_program(Diagnostics *diagnostics, const Source *source, SemaOptions *options) {
+// NULL if the file is no program at all.
+static Checker *run_checker(Diagnostics *diagnostics, const Source *source, SemaOptions *options,
+                            NetHints *hints) {
     Arena *arena = diagnostics->arena;
     Checker *c = NEW(arena, Checker, .arena = arena, .diagnostics = diagnostics, .options = options,
                      .program = NEW(arena, Program, .arena = arena));
+    c->nets = nets_new(diagnostics, c->program, hints);
     Unit *first = load_first_unit(c, source);
     if (!first)
         return NULL;
@@ -18,6 +21,19 @@ Program *check_program(Diagnostics *diagnostics, const Source *source, SemaOptio
     prepare_overrides(c);
     check_units(c, first);
     check_parallel_rules(c);
+    c->program->name = first->module->name;
+    c->program->globals = c->globals.fixed;
+    return c;
+}
+
+Program *check_program(Diagnostics *diagnostics, const Source *source, SemaOptions *options) {
+    Diagnostics before = *diagnostics;
+    NetHints hints = {0};
+    Checker *c;
+    while ((c = run_checker(diagnostics, source, options, &hints)) && !nets_finish(c->nets))
+        *diagnostics = before;
+    if (!c)
+        return NULL;
 
     // An error may have hidden the constant that an override names.
     if (diagnostics->errors > 0) {
@@ -25,8 +41,6 @@ Program *check_program(Diagnostics *diagnostics, const Source *source, SemaOptio
             override->problem = NULL;
         return NULL;
     }
-    c->program->name = first->module->name;
-    c->program->globals = c->globals.fixed;
     return overrides_have_problem(c) ? NULL : c->program;
 }
 

@@ -154,7 +154,8 @@ static bool read_operator(const AstExpr *ast, BinaryOp *op) {
 
 static bool may_be_in_lock_step(Checker *c, BuiltinCall call) {
     const Enclosure *forall = c->at.forall;
-    if (forall ? forall->stmt->forall.mode == FORALL_SYNC : c->at.routine && c->at.routine->heading)
+    if (forall ? forall->part || forall->stmt->forall.mode == FORALL_SYNC
+               : c->at.routine && c->at.routine->heading)
         return true;
     report_error(c->diagnostics, call.span, "%s needs a group in lock-step, and %s has none",
                  call.builtin->name, forall ? "IN PARALLEL" : "serial code");

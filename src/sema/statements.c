@@ -8,6 +8,7 @@
 #include "sema/expressions.h"
 #include "sema/labels.h"
 #include "sema/loops.h"
+#include "sema/networks.h"
 #include "sema/parallel.h"
 
 // ---- Assignment
@@ -39,22 +40,27 @@ static Expr *fit_dynamic_array(Checker *c, const Type *target, Expr *value, cons
     return value;
 }
 
-static void check_assignment(Checker *c, const AstStmt *ast, Body *out) {
-    Expr *target = check_variable(c, ast->assign.target, "the target of an assignment");
-    if (!target && ast->assign.value->kind == AST_CONSTRUCTOR)
-        return;
-    Expr *value = check_expr_for(c, ast->assign.value, target ? target->type : NULL);
-    if (!target || !value)
-        return;
-    const char *subject = describe_designator(c, ast->assign.target);
+void assign_value(Checker *c, Expr *target, Expr *value, const char *subject, Span span,
+                  Body *out) {
     Expr *stored = type_is_dynamic(target->type) || type_is_dynamic(value->type)
                        ? fit_dynamic_array(c, target->type, value, subject, out)
                        : try_coerce(c, value, target->type, subject);
     if (stored)
-        append(c, out, stmt_assign(c->arena, target, stored), ast->span);
+        append(c, out, stmt_assign(c->arena, target, stored), span);
     else
         report_mismatch(c, value, target->type,
                         arena_format(c->arena, "the value for %s", subject));
+}
+
+static void check_assignment(Checker *c, const AstStmt *ast, Body *out) {
+    if (check_net_statement(c, ast, out) || check_node_assignment(c, ast, out))
+        return;
+    Expr *target = check_variable(c, ast->assign.target, "the target of an assignment");
+    if (!target && ast->assign.value->kind == AST_CONSTRUCTOR)
+        return;
+    Expr *value = check_expr_for(c, ast->assign.value, target ? target->type : NULL);
+    if (target && value)
+        assign_value(c, target, value, describe_designator(c, ast->assign.target), ast->span, out);
 }
 
 // ---- Branches
@@ -146,8 +152,10 @@ static Expr *returned_value(Checker *c, const AstStmt *ast) {
 
 static void check_return(Checker *c, const AstStmt *ast, Body *out) {
     if (c->at.forall) {
-        report_error(c->diagnostics, ast->span, "RETURN cannot leave a FORALL");
-        report_hint(c->diagnostics, "store the answer in a variable, and return after the FORALL");
+        report_error(c->diagnostics, ast->span, "RETURN cannot leave %s",
+                     describe_enclosure(c->at.forall));
+        report_hint(c->diagnostics, "store the answer in a variable, and return after %s",
+                    c->at.forall->part ? "PAREND" : "the FORALL");
         return;
     }
     Expr *value = returned_value(c, ast);
@@ -174,10 +182,15 @@ void check_statement(Checker *c, const AstStmt *ast, Body *out) {
     case AST_EXIT: check_exit(c, ast, out); break;
     case AST_RETURN: check_return(c, ast, out); break;
     case AST_FORALL: check_forall(c, ast, NULL, out); break;
+    case AST_PART: check_part(c, ast, out); break;
+    case AST_IDENTIFY: check_identify(c, ast, out); break;
     }
 }
 
 void check_statements(Checker *c, AstBody body, Body *out) {
+    const void *around = c->at.statements;
+    c->at.statements = body.items;
     FOR_EACH (stmt, body)
         check_statement(c, *stmt, out);
+    c->at.statements = around;
 }
