@@ -16,6 +16,8 @@ int main(void) {
     double start = omp_get_wtime();
 #pragma omp parallel
     for (int round = 1; round <= ROUNDS; round++) {
+#pragma omp single
+        b[round] = 1.0;
 #pragma omp for simd schedule(static)
         for (long i = 0; i < N; i++)
             a[i] = b[i] + round * c[i];

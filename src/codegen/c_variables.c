@@ -53,6 +53,12 @@ static void declare_on_heap(Printer *p, const Var *var) {
 
 void c_declare_local(Printer *p, const Var *var) {
     const Type *type = var->type;
+    if (var->view) {
+        const Expr *pointer = var->view->operand;
+        const char *address = c_expr(p, pointer).text;
+        c_line(p, "%s = %s;", c_declare_pointer(p, type, c_bind_pointer(p, var)), address);
+        return;
+    }
     if (var->on_heap || type_is_dynamic(type)) {
         declare_on_heap(p, var);
         return;

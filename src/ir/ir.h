@@ -41,6 +41,7 @@ struct Var {
     bool owns_target;
     Var *owned;
     // Plan
+    Expr *view;   // a local array that is only a name for this designator
     bool on_heap; // a local that is too large for the stack, or is used while its process is parked
 };
 
@@ -243,7 +244,8 @@ typedef struct {
     Var *first, *last;
     VEC(Capture) captures; // every variable from outside that is not global
     Schedule schedule;
-    uint64_t cost; // about how many operations one process takes; 0 if unknown
+    uint64_t cost;      // about how many operations one process takes; 0 if unknown
+    uint64_t least_run; // fewer neighbouring processes than this run poorly
     bool may_wait, prints;
 } Forall;
 
@@ -336,18 +338,21 @@ struct Stmt {
 
 // ---- Nets as the user wrote them, for `parc explain`
 
+typedef VEC(const char *) NetTexts;
+
 typedef struct {
     const char *name;
     Span span;
-    VEC(const char *) coordinates, directions; // as their text has them
-    Wide nodes;                                // -1 if only the run can tell
+    NetTexts coordinates, directions; // as their text has them
+    Wide nodes;                       // -1 if only the run can tell
 } NetOrigin;
 
 // A SEND with its RECEIVE, a REDUCE or a SCAN: where the nodes wait for each other.
 typedef struct {
     const char *statement;
     Span span;
-    VEC(const char *) directions; // of a SEND; each is a round
+    bool is_send;
+    NetTexts directions; // of a SEND; each is a round
 } NetMeeting;
 
 struct PartOrigin {

@@ -55,6 +55,7 @@ static const Pass for_threads[] = {
     PASS(mark_vector_loops),
     PASS(narrow_arithmetic),
     PASS(plan_storage),
+    PASS(name_views),
 };
 
 static void run(const Pass *passes, size_t count, Program *program, const LowerOptions *options,

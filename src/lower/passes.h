@@ -48,6 +48,7 @@ void guard_narrow_lanes(Lowering *lowering);
 void mark_vector_loops(Lowering *lowering);
 void narrow_arithmetic(Lowering *lowering);
 void plan_storage(Lowering *lowering);
+void name_views(Lowering *lowering);
 
 // Calls `visit` for each statement of the program, inner ones first. It may replace the statement.
 typedef void Transform(Lowering *lowering, const Proc *proc, Stmt **slot);

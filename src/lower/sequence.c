@@ -44,6 +44,9 @@ static Expr *save_if_needed(Saved *saved, const char *name, Expr *value, VarSet 
 }
 
 static Expr *save_selectors(Saved *saved, Expr *place, VarSet *named) {
+    if (place->kind == EXPR_DEREF && place->operand->kind == EXPR_VAR &&
+        place->operand->var->owns_target)
+        return place; // a copy of that pointer would seem to lead elsewhere
     FOR_EACH_OPERAND (operand, place)
         *operand = operand_is_place(place, operand_at) || (*operand)->kind == EXPR_ADDRESS
                        ? save_selectors(saved, *operand, named)

@@ -7,7 +7,6 @@
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "lower/optimise/leaves.h"
-#include "lower/rewrite.h"
 
 // In IR nodes. A larger loop would run out of registers, and take long to analyse.
 enum { FUSED_SIZE_LIMIT = 400 };
@@ -94,17 +93,12 @@ static Expr *take_snapshot(Fusion *fusion, const Expr *place, Vars *vars, Body *
             PUSH(arena, &copier->forall.indices,
                  (ForallIndex){index->var, expr_copy(arena, index->low),
                                expr_copy(arena, index->high)});
-    const Type *type = place->type;
-    for (size_t k = copier->forall.indices.count; k-- > 0;)
-        type = type_array(arena, as_bound(arena, copier->forall.indices.items[k].low),
-                          as_bound(arena, copier->forall.indices.items[k].high), type);
+    const Type *type = type_over_indices(arena, copier, place->type);
     const Var *source = root_variable(place);
     PUSH(arena, vars,
          new_scratch(arena, arena_format(arena, "%s_old", source ? source->name : "value"), type));
     LAST(*vars)->span = fusion->first->span;
-    Expr *element = expr_var(arena, LAST(*vars));
-    FOR_EACH (index, copier->forall.indices)
-        element = expr_index(arena, element, expr_var(arena, index->var));
+    Expr *element = element_at_indices(arena, expr_var(arena, LAST(*vars)), copier);
     copier->forall.body =
         body_of(arena, stmt_assign(arena, expr_copy(arena, element), expr_copy(arena, place)));
     PUSH(arena, copies, copier->forall.indices.count ? copier : copier->forall.body.items[0]);
@@ -175,11 +169,7 @@ static bool can_fuse(Fusion *fusion, Vars declared) {
         stmt_may_fail(second))
         return false;
 
-    Rewriter rewriter = {.arena = arena};
-    for (size_t k = 0; k < first->forall.indices.count; k++)
-        rewrite_as(&rewriter, second->forall.indices.items[k].var,
-                   expr_var(arena, first->forall.indices.items[k].var));
-    fusion->second_body = rewrite_body(&rewriter, second->forall.body);
+    fusion->second_body = with_indices_of(arena, first, second, second->forall.body);
     Stmt *trial = stmt_copy_node(arena, first);
     trial->forall.body = (Body){0};
     body_append(arena, &trial->forall.body, first->forall.body);

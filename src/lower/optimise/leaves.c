@@ -2,6 +2,7 @@
 
 #include "ir/build.h"
 #include "ir/walk.h"
+#include "lower/rewrite.h"
 
 #include <stdarg.h>
 #include <string.h>
@@ -180,6 +181,43 @@ Stmt *new_forall(Arena *arena, const Stmt *like, Body body) {
                           .origin = like->forall.origin,
                           .is_anonymous = like->forall.is_anonymous,
                           .schedule = like->forall.schedule});
+}
+
+const Type *type_over_indices(Arena *arena, const Stmt *forall, const Type *element) {
+    for (size_t k = forall->forall.indices.count; k-- > 0;) {
+        const ForallIndex *index = &forall->forall.indices.items[k];
+        element = type_array(arena, as_bound(arena, index->low), as_bound(arena, index->high), element);
+    }
+    return element;
+}
+
+Expr *element_at_indices(Arena *arena, Expr *array, const Stmt *forall) {
+    FOR_EACH (index, forall->forall.indices)
+        array = expr_index(arena, array, expr_var(arena, index->var));
+    return array;
+}
+
+Body with_indices_of(Arena *arena, const Stmt *forall, const Stmt *original, Body body) {
+    Rewriter rewriter = {.arena = arena};
+    for (size_t k = 0; k < forall->forall.indices.count; k++)
+        rewrite_as(&rewriter, original->forall.indices.items[k].var, expr_var(arena, forall->forall.indices.items[k].var));
+    return rewrite_body(&rewriter, body);
+}
+
+typedef struct {
+    const Expr *place;
+    Var *var;
+} Replacement;
+
+static bool replace_place(Expr *expr, void *context) {
+    const Replacement *replacement = context;
+    if (expr->kind != EXPR_CHECK && expr_equal(expr, replacement->place))
+        *expr = (Expr){.kind = EXPR_VAR, .type = expr->type, .span = expr->span, .var = replacement->var};
+    return false;
+}
+
+void replace_by_variable(Body body, const Expr *place, Var *var) {
+    search_body(&(Search){.expr = replace_place, .context = &(Replacement){place, var}}, body);
 }
 
 Stmt *with_body(Arena *arena, const Stmt *stmt, Body body) {

@@ -36,6 +36,15 @@ size_t count_uses(Body body, const Var *var);
 
 // A FORALL with the same origin and mode, and as yet no index.
 Stmt *new_forall(Arena *arena, const Stmt *like, Body body);
+// An array type with an element for each process, and a process's own element of such an array.
+const Type *type_over_indices(Arena *arena, const Stmt *forall, const Type *element);
+Expr *element_at_indices(Arena *arena, Expr *array, const Stmt *forall);
+// A copy of the code of one FORALL's processes, for those of another over the same ranges.
+Body with_indices_of(Arena *arena, const Stmt *forall, const Stmt *original, Body body);
+// Puts a variable wherever the code has the place.
+void replace_by_variable(Body body, const Expr *place, Var *var);
+// Removes those of a block's temporary arrays that have lost their purpose.
+void shrink_block(Lowering *lowering, Stmt *block);
 // A copy of a loop's or FORALL's head around another body.
 Stmt *with_body(Arena *arena, const Stmt *stmt, Body body);
 // The last value of the block of `size` that starts at `lead`, in a range that ends at `last`.

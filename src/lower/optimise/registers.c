@@ -30,7 +30,7 @@ typedef struct {
     Lowering *lowering;
     Arena *arena;
     Stmt *forall; // a copy, to be taken apart
-    const Region *region;
+    Region *region;
     const ForallIndex *rows, *columns;
     Vars privates;
     Body before, after;
@@ -143,19 +143,6 @@ static bool split_body(Jammer *jammer) {
     return true;
 }
 
-typedef struct {
-    const Expr *place;
-    Var *var;
-} Promotion;
-
-static bool promote_use(Expr *expr, void *context) {
-    const Promotion *promotion = context;
-    if (expr_equal(expr, promotion->place))
-        *expr =
-            (Expr){.kind = EXPR_VAR, .type = expr->type, .span = expr->span, .var = promotion->var};
-    return false;
-}
-
 // In `c[i,j] := c[i,j] + ...`, the element becomes a variable for the time of the loop.
 static bool promote_targets(Jammer *jammer) {
     Arena *arena = jammer->arena;
@@ -175,16 +162,15 @@ static bool promote_targets(Jammer *jammer) {
             if (overlap_of(jammer->lowering->aliases, access->place, target) != OVERLAP_NONE &&
                 !(access->place && expr_equal(access->place, target)))
                 return false;
-        Promotion promotion = {expr_copy(arena, target),
-                               new_scratch(arena, "element", target->type)};
-        region_adopt((Region *)jammer->region, promotion.var, 1);
-        search_body(&(Search){.expr = promote_use, .context = &promotion},
-                    jammer->loop->count.body);
-        PUSH(arena, &jammer->privates, promotion.var);
+        Expr *place = expr_copy(arena, target);
+        Var *var = new_scratch(arena, "element", target->type);
+        region_adopt(jammer->region, var, 1);
+        replace_by_variable(jammer->loop->count.body, place, var);
+        PUSH(arena, &jammer->privates, var);
         PUSH(arena, &jammer->before,
-             stmt_set(arena, promotion.var, expr_copy(arena, promotion.place)));
-        Body after = body_of(arena, stmt_assign(arena, expr_copy(arena, promotion.place),
-                                                expr_var(arena, promotion.var)));
+             stmt_set(arena, var, expr_copy(arena, place)));
+        Body after = body_of(arena, stmt_assign(arena, expr_copy(arena, place),
+                                                expr_var(arena, var)));
         body_append(arena, &after, jammer->after);
         jammer->after = after;
     }

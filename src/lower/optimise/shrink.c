@@ -87,11 +87,7 @@ static bool scan_directly(Lowering *lowering, Body body, const Var *array) {
     return true;
 }
 
-static void shrink(Lowering *lowering, const Proc *proc, Stmt **slot) {
-    (void)proc;
-    Stmt *block = *slot;
-    if (block->kind != STMT_BLOCK)
-        return;
+void shrink_block(Lowering *lowering, Stmt *block) {
     Vars kept = {0};
     FOR_EACH (each, block->block.vars) {
         Var *var = *each;
@@ -102,6 +98,12 @@ static void shrink(Lowering *lowering, const Proc *proc, Stmt **slot) {
             PUSH(lowering->arena, &kept, var);
     }
     block->block.vars = kept;
+}
+
+static void shrink(Lowering *lowering, const Proc *proc, Stmt **slot) {
+    (void)proc;
+    if ((*slot)->kind == STMT_BLOCK)
+        shrink_block(lowering, *slot);
 }
 
 void shrink_temporaries(Lowering *lowering) {

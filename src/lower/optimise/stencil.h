@@ -42,3 +42,7 @@ typedef struct {
 
 // `code` is a FOR, each round of which is a step, or a block that is one step.
 bool find_stencil(Lowering *lowering, Stmt *code, Stencil *stencil);
+
+// Reshapes such code so that more of its copies can be swaps. Returns the copies that it has made,
+// which check no subscript, and so have to become swaps.
+Body advance_stores(Lowering *lowering, Stmt *code);

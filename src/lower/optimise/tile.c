@@ -14,6 +14,7 @@
 enum { SIZE_LIMIT = 3000 }; // in IR nodes
 
 // As in runtime/threads/tiling.h.
+#define POSITION_LIMIT ((Wide)1 << 48)
 enum { ROLE_KEPT, ROLE_SCRATCH, ROLE_PARTNER };
 enum { FACT_FIRST_STEP, FACT_STEPS, FACT_CORE_LOW, FACT_CORE_HIGH, FACT_LOW, FACT_HIGH };
 
@@ -126,11 +127,14 @@ static void describe(Tiler *tiler) {
 
 static void ask_facts(Tiler *tiler) {
     static const char *const names[] = {"firstStep", "steps", "coreLow", "coreHigh", "low", "high"};
+    const Type *position = type_subrange(tiler->arena, &type_longint, -POSITION_LIMIT, POSITION_LIMIT);
     for (size_t fact = 0; fact < COUNT_OF(names); fact++) {
         for (size_t d = 0; d < (fact < FACT_CORE_LOW ? 1 : tiler->stencil.rank); d++) {
             Expr *value = runtime_call(tiler->lowering, "par_tile_fact", &type_longint,
                                        VAR(tiler->tile), NUMBER(fact), NUMBER(d), NULL);
             tiler->facts[fact][d] = keep_value(&tiler->in_tile, names[fact], value)->var;
+            if (fact >= FACT_CORE_LOW)
+                tiler->facts[fact][d]->type = position;
         }
     }
 }
@@ -343,6 +347,20 @@ static Stmt *tiled(Tiler *tiler, Stmt *original) {
     return stmt_block(arena, tiler->setup.vars, tiler->setup.body);
 }
 
+// Finds the stencil in a copy of the code.
+static bool take_stencil(Tiler *tiler, const Stmt *code, bool advances) {
+    tiler->code = clone_stmt(tiler->arena, code);
+    tiler->stencil = (Stencil){0};
+    Body copies = advances ? advance_stores(tiler->lowering, tiler->code) : (Body){0};
+    if ((advances && !copies.count) || !find_stencil(tiler->lowering, tiler->code, &tiler->stencil))
+        return false;
+    size_t swaps = 0;
+    FOR_EACH (grid, tiler->stencil.grids)
+        FOR_EACH (copy, copies)
+            swaps += (*grid)->copy == *copy;
+    return swaps == copies.count;
+}
+
 static bool try_tiling(Lowering *lowering, Stmt **slot) {
     Arena *arena = lowering->arena;
     Stmt *stmt = *slot;
@@ -350,10 +368,8 @@ static bool try_tiling(Lowering *lowering, Stmt **slot) {
                    stmt_has_kind(stmt, STMT_FORALL);
     if ((!is_step && !is_plain_time_loop(stmt)) || body_size(*stmt_body(stmt, 0)) > SIZE_LIMIT)
         return false;
-    Tiler tiler = {lowering, arena, clone_stmt(arena, stmt), .setup = {.arena = arena},
-                   .in_tile = {.arena = arena}};
-    if (!find_stencil(lowering, tiler.code, &tiler.stencil) ||
-        !has_invariant_head(region_of(lowering, stmt), stmt))
+    Tiler tiler = {lowering, arena, .setup = {.arena = arena}, .in_tile = {.arena = arena}};
+    if (!has_invariant_head(region_of(lowering, stmt), stmt) || !(take_stencil(&tiler, stmt, true) || take_stencil(&tiler, stmt, false)))
         return false;
     FOR_EACH (phase, tiler.stencil.phases)
         note_optimisation(lowering, phase->stmt,

@@ -360,10 +360,19 @@ static Body take_common_ending(const Builder *inner, Body *body) {
     return ending;
 }
 
+static bool is_always_empty(const Stmt *forall) {
+    FOR_EACH (index, forall->forall.indices)
+        if (index->low->kind == EXPR_NUMBER && index->high->kind == EXPR_NUMBER && index->low->number > index->high->number)
+            return true;
+    return false;
+}
+
 static void add_level(Builder *builder, Stmt *stmt) {
     Arena *arena = builder->group->arena;
     const Member *listed = builder->level ? NULL : builder->group->listed;
     bool is_ragged = !settle_bounds(builder, stmt);
+    if (is_always_empty(stmt))
+        return;
     Member member = listed ? *listed
                            : (Member){.position = process_number(arena, stmt, NULL),
                                       .outputs = open_output(builder, stmt)};

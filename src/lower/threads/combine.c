@@ -9,7 +9,7 @@
 #include "lower/sequence.h"
 #include "lower/threads/strips.h"
 
-enum { PROCESSES_PER_BIN = 2 };
+enum { PROCESSES_PER_BIN = 2, HISTOGRAM_RUN = 1 << 22 };
 
 typedef struct {
     Lowering *lowering;
@@ -197,8 +197,10 @@ static void add_sums(Lowering *lowering, const Proc *proc, Stmt **slot) {
     if (is_phase(*slot) && !stmt_has_kind(*slot, STMT_CONTRIBUTE) &&
         !search_body(&(Search){.stmt = is_forall}, *body))
         body->items[0] = with_own_bins(&combiner, body->items[0]);
-    if (combiner.counting)
+    if (combiner.counting) {
+        (*slot)->forall.least_run = HISTOGRAM_RUN;
         note_optimisation(lowering, *slot, OPTIMISATION_LOCAL_HISTOGRAM);
+    }
     if (!combiner.sums.count)
         return;
     note_optimisation(lowering, *slot, OPTIMISATION_LOCAL_SUMS);

@@ -257,6 +257,7 @@ static void form_gang(Lowering *lowering, const Proc *proc, Stmt **slot) {
     if (!loop || !plan_gang(&gang, lowering, *slot, (*loop)->count.body))
         return;
     *loop = turn_inside_out(&gang, *loop);
+    (*slot)->forall.least_run = STREAMING_SIZE;
     note_optimisation(lowering, *slot,
                       gang.has_masked_loop ? OPTIMISATION_MASKED : OPTIMISATION_GANGED);
 }

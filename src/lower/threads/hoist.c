@@ -115,7 +115,7 @@ static bool make_safe(Hoister *hoister, Expr *form) {
 }
 
 static bool hoist_check(Hoister *hoister, const Expr *check) {
-    Expr *forms[3];
+    Expr *forms[3] = {0};
     FOR_EACH_OPERAND (operand, check) {
         Trend trend = resolve(hoister, *operand, 0, &forms[operand_at]);
         if (trend > (operand_at ? TREND_CONSTANT : TREND_MONOTONE) ||

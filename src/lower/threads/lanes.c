@@ -144,30 +144,37 @@ static Stream stream_of(const Guard *guard, const Expr *operand) {
     return stream;
 }
 
-static Stmt *preview_stream(const Guard *guard, const Stream *stream, Var *const extremes[2],
-                            Var *lead, Var *tail) {
-    Arena *arena = guard->arena;
-    Var *at = var_new(arena, VAR_INDEX, "at", &type_longint);
-    Rewriter rewriter = {.arena = arena};
-    rewrite_as(&rewriter, guard->loop->count.var, expr_var(arena, at));
-    Body body = {0};
+static void note_extremes(Arena *arena, const Expr *operand, Var *const extremes[2], Body *out) {
     for (size_t k = 0; k < 2; k++) {
-        Expr *value = rewrite_expr(&rewriter, stream->operand);
-        if (type_base(value->type) !=
-            &type_integer) // a large CARDINAL then counts as the largest INTEGER
-            value = expr_convert(arena, &type_integer,
-                                 expr_binary(arena, OP_MIN, value, expr_whole(arena, INT32_MAX)));
-        PUSH(
-            arena, &body,
-            stmt_set(arena, extremes[k],
-                     expr_binary(arena, k ? OP_MAX : OP_MIN, expr_var(arena, extremes[k]), value)));
-        LAST(body)->assign.value->type = &type_integer;
+        Expr *value = expr_copy(arena, operand);
+        if (type_base(value->type) != &type_integer) // a large CARDINAL counts as MAX(INTEGER)
+            value = expr_convert(arena, &type_integer, expr_binary(arena, OP_MIN, value, expr_whole(arena, INT32_MAX)));
+        value = expr_binary(arena, k ? OP_MAX : OP_MIN, expr_var(arena, extremes[k]), value);
+        value->type = &type_integer;
+        PUSH(arena, out, stmt_set(arena, extremes[k], value));
     }
-    if (!mentions(stream->operand, guard->loop->count.var))
-        return stmt_block(arena, (Vars){0}, body);
-    return stmt_for(arena, at,
-                    expr_plus(arena, expr_var(arena, lead), expr_whole(arena, stream->least)),
-                    expr_plus(arena, expr_var(arena, tail), expr_whole(arena, stream->most)), body);
+}
+
+// Streams over the same range share a loop.
+static void preview_stream(const Guard *guard, const Stream *stream, Var *const extremes[2], Var *lead, Var *tail, Body *out) {
+    Arena *arena = guard->arena;
+    if (!mentions(stream->operand, guard->loop->count.var)) {
+        note_extremes(arena, stream->operand, extremes, out);
+        return;
+    }
+    Expr *from = expr_plus(arena, expr_var(arena, lead), expr_whole(arena, stream->least));
+    Expr *to = expr_plus(arena, expr_var(arena, tail), expr_whole(arena, stream->most));
+    Stmt *loop = NULL;
+    FOR_EACH (other, *out)
+        if ((*other)->kind == STMT_FOR && expr_equal((*other)->count.from, from) && expr_equal((*other)->count.to, to))
+            loop = *other;
+    if (!loop) {
+        loop = stmt_for(arena, var_new(arena, VAR_INDEX, "at", &type_longint), from, to, (Body){0});
+        PUSH(arena, out, loop);
+    }
+    Rewriter rewriter = {.arena = arena};
+    rewrite_as(&rewriter, guard->loop->count.var, expr_var(arena, loop->count.var));
+    note_extremes(arena, rewrite_expr(&rewriter, stream->operand), extremes, &loop->count.body);
 }
 
 // Appends the code, and returns the condition for the narrow loop.
@@ -189,7 +196,7 @@ static Expr *preview(const Guard *guard, Var *lead, Var *tail, Vars *vars, Body 
     PUSH(arena, vars, extremes[0]);
     PUSH(arena, vars, extremes[1]);
     FOR_EACH (stream, streams)
-        PUSH(arena, out, preview_stream(guard, stream, extremes, lead, tail));
+        preview_stream(guard, stream, extremes, lead, tail, out);
     return expr_both(arena,
                      expr_binary(arena, OP_GREATER_EQUAL, expr_var(arena, extremes[0]),
                                  expr_whole(arena, guard->allowed.low)),

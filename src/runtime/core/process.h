@@ -47,6 +47,7 @@ typedef struct {
     uint32_t rank;           // the number of indices
     uint32_t captures_size;
     uint64_t cost; // operations in a process; 0 if unknown
+    uint64_t least_run; // fewer neighbouring processes than this run poorly
     ParSchedule schedule;
     bool may_wait, prints;
     bool is_internal; // the runtime's own loop, which is no barrier of the program

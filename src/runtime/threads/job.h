@@ -2,6 +2,12 @@
 #pragma once
 
 #include "runtime/core/process.h"
+#include "runtime/threads/pool.h"
+
+// The fewest units that a worker should take at a time.
+static inline uint64_t par_least_run(const ParJob *job) {
+    return job->plan->least_run && par_pool.grain && !job->gathering ? job->plan->least_run : 1;
+}
 
 // A process starts with its parent's output, and is named by its own indices.
 static inline void par_enter_job(const ParJob *job) {

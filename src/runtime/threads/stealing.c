@@ -42,18 +42,18 @@ static inline void set_youngest(Loop *loop) {
 
 // Fewer units than this are not worth offering.
 static uint64_t least_offer(const ParJob *job) {
-    return job->unit_cost ? par_pool.grain / job->unit_cost + 1 : 1;
+    uint64_t least = job->unit_cost ? par_pool.grain / job->unit_cost + 1 : 1;
+    return least > par_least_run(job) ? least : par_least_run(job);
 }
 
 static uint64_t step_for(const Loop *loop) {
     uint64_t left = loop->end - loop->next;
-    if (left < STEPS_PER_REST && !loop->job->unit_cost)
-        return 1;
     uint64_t step = left / STEPS_PER_REST < LONGEST_STEP ? left / STEPS_PER_REST : LONGEST_STEP;
     if (loop->job->unit_cost) {
         uint64_t cheap = GRAINS_PER_STEP * par_pool.grain / loop->job->unit_cost;
         step = par_pool.grain ? cheap + 1 : step + 1;
     }
+    step = step > par_least_run(loop->job) ? step : par_least_run(loop->job);
     return step < left ? step : left;
 }
 

@@ -47,7 +47,8 @@ static void run_cyclic_share(const ParJob *job, uint64_t member, uint64_t size) 
     uint64_t run = job->units / (size * RUNS_PER_MEMBER);
     uint64_t longest = job->unit_cost ? CYCLIC_RUN / job->unit_cost : 1;
     run = run < longest ? run : longest;
-    run = run ? run : 1;
+    run = run > par_least_run(job) ? run : par_least_run(job);
+    run = run < job->units / size ? run : job->units / size + 1;
     for (uint64_t from = member * run; from < job->units; from += size * run)
         par_run_units(job, from, job->units - from < run ? job->units : from + run);
 }

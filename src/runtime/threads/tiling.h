@@ -21,7 +21,7 @@ typedef enum {
 typedef enum {
     PAR_TILE_FIRST_STEP, // counted from 0
     PAR_TILE_STEPS,
-    PAR_TILE_CORE_LOW,
+    PAR_TILE_CORE_LOW, // positions stay below 2^48
     PAR_TILE_CORE_HIGH,
     PAR_TILE_LOW, // the bounds of the buffers
     PAR_TILE_HIGH,
