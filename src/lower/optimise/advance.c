@@ -1,7 +1,7 @@
-// The second phase of a stencil is often more than a copy: it finishes a rule, as in Life, or stores
-// under a condition. If it concerns only each process's own elements, it can move to the end of the
-// first phase, and work on a new temporary. What is left is a plain copy, which tiles turn into a
-// swap. That copy stores every element of the range, so this is for tiles alone.
+// The second phase of a stencil is often more than a copy: it finishes a rule, as in Life, or
+// stores under a condition. If it concerns only each process's own elements, it can move to the end
+// of the first phase, and work on a new temporary. What is left is a plain copy, which tiles turn
+// into a swap. That copy stores every element of the range, so this is for tiles alone.
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "lower/optimise/stencil.h"
@@ -21,7 +21,8 @@ static Exprs changed_arrays(const Advancer *advancer, const Stmt *phase) {
         if (!(access->use & USE_CHANGE) && !region_changes(advancer->region, access->place))
             continue;
         Expr *array = access->place ? array_at_indices(access->place, phase) : NULL;
-        if (!array || type_is_aggregate(access->place->type) || access->use & USE_NAMED || !contains(phase, access->place))
+        if (!array || type_is_aggregate(access->place->type) || access->use & USE_NAMED ||
+            !contains(phase, access->place))
             return (Exprs){0};
         bool is_new = access->use & USE_CHANGE;
         FOR_EACH (other, arrays)
@@ -54,16 +55,19 @@ static void advance(Advancer *advancer, Stmt *block, Stmt *first, Stmt *second) 
     FOR_EACH (array, arrays) {
         Expr *element = element_at_indices(arena, expr_copy(arena, *array), second);
         PUSH(arena, &values, new_scratch(arena, "value", element->type));
-        PUSH(arena, &block->block.vars, new_scratch(arena, "next", type_over_indices(arena, second, element->type)));
+        PUSH(arena, &block->block.vars,
+             new_scratch(arena, "next", type_over_indices(arena, second, element->type)));
         Expr *next = element_at_indices(arena, expr_var(arena, LAST(block->block.vars)), second);
         replace_by_variable(second->forall.body, element, LAST(values));
         PUSH(arena, &moved, stmt_set(arena, LAST(values), expr_copy(arena, element)));
-        PUSH(arena, &stores, stmt_assign(arena, expr_copy(arena, next), expr_var(arena, LAST(values))));
+        PUSH(arena, &stores,
+             stmt_assign(arena, expr_copy(arena, next), expr_var(arena, LAST(values))));
         PUSH(arena, &copies, stmt_assign(arena, element, next));
     }
     body_append(arena, &moved, second->forall.body);
     body_append(arena, &moved, stores);
-    PUSH(arena, &first->forall.body, stmt_block(arena, values, with_indices_of(arena, first, second, moved)));
+    PUSH(arena, &first->forall.body,
+         stmt_block(arena, values, with_indices_of(arena, first, second, moved)));
     second->forall.body = copies;
     body_append(arena, &advancer->copies, copies);
     shrink_block(advancer->lowering, block);
@@ -76,8 +80,8 @@ static bool advance_in(Stmt *block, void *context) {
         return false;
     Stmt *first = block->block.body.items[count - 2];
     Stmt *second = block->block.body.items[count - 1];
-    if (is_phase(first) && is_phase(second) && same_ranges(first, second) && has_invariant_head(advancer->region, first) &&
-        !stmt_has_kind(second, STMT_CONTRIBUTE))
+    if (is_phase(first) && is_phase(second) && same_ranges(first, second) &&
+        has_invariant_head(advancer->region, first) && !stmt_has_kind(second, STMT_CONTRIBUTE))
         advance(advancer, block, first, second);
     return false;
 }

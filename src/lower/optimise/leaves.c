@@ -186,7 +186,8 @@ Stmt *new_forall(Arena *arena, const Stmt *like, Body body) {
 const Type *type_over_indices(Arena *arena, const Stmt *forall, const Type *element) {
     for (size_t k = forall->forall.indices.count; k-- > 0;) {
         const ForallIndex *index = &forall->forall.indices.items[k];
-        element = type_array(arena, as_bound(arena, index->low), as_bound(arena, index->high), element);
+        element =
+            type_array(arena, as_bound(arena, index->low), as_bound(arena, index->high), element);
     }
     return element;
 }
@@ -200,7 +201,8 @@ Expr *element_at_indices(Arena *arena, Expr *array, const Stmt *forall) {
 Body with_indices_of(Arena *arena, const Stmt *forall, const Stmt *original, Body body) {
     Rewriter rewriter = {.arena = arena};
     for (size_t k = 0; k < forall->forall.indices.count; k++)
-        rewrite_as(&rewriter, original->forall.indices.items[k].var, expr_var(arena, forall->forall.indices.items[k].var));
+        rewrite_as(&rewriter, original->forall.indices.items[k].var,
+                   expr_var(arena, forall->forall.indices.items[k].var));
     return rewrite_body(&rewriter, body);
 }
 
@@ -212,7 +214,8 @@ typedef struct {
 static bool replace_place(Expr *expr, void *context) {
     const Replacement *replacement = context;
     if (expr->kind != EXPR_CHECK && expr_equal(expr, replacement->place))
-        *expr = (Expr){.kind = EXPR_VAR, .type = expr->type, .span = expr->span, .var = replacement->var};
+        *expr = (Expr){
+            .kind = EXPR_VAR, .type = expr->type, .span = expr->span, .var = replacement->var};
     return false;
 }
 

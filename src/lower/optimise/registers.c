@@ -167,10 +167,9 @@ static bool promote_targets(Jammer *jammer) {
         region_adopt(jammer->region, var, 1);
         replace_by_variable(jammer->loop->count.body, place, var);
         PUSH(arena, &jammer->privates, var);
-        PUSH(arena, &jammer->before,
-             stmt_set(arena, var, expr_copy(arena, place)));
-        Body after = body_of(arena, stmt_assign(arena, expr_copy(arena, place),
-                                                expr_var(arena, var)));
+        PUSH(arena, &jammer->before, stmt_set(arena, var, expr_copy(arena, place)));
+        Body after =
+            body_of(arena, stmt_assign(arena, expr_copy(arena, place), expr_var(arena, var)));
         body_append(arena, &after, jammer->after);
         jammer->after = after;
     }

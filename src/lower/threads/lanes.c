@@ -148,7 +148,8 @@ static void note_extremes(Arena *arena, const Expr *operand, Var *const extremes
     for (size_t k = 0; k < 2; k++) {
         Expr *value = expr_copy(arena, operand);
         if (type_base(value->type) != &type_integer) // a large CARDINAL counts as MAX(INTEGER)
-            value = expr_convert(arena, &type_integer, expr_binary(arena, OP_MIN, value, expr_whole(arena, INT32_MAX)));
+            value = expr_convert(arena, &type_integer,
+                                 expr_binary(arena, OP_MIN, value, expr_whole(arena, INT32_MAX)));
         value = expr_binary(arena, k ? OP_MAX : OP_MIN, expr_var(arena, extremes[k]), value);
         value->type = &type_integer;
         PUSH(arena, out, stmt_set(arena, extremes[k], value));
@@ -156,7 +157,8 @@ static void note_extremes(Arena *arena, const Expr *operand, Var *const extremes
 }
 
 // Streams over the same range share a loop.
-static void preview_stream(const Guard *guard, const Stream *stream, Var *const extremes[2], Var *lead, Var *tail, Body *out) {
+static void preview_stream(const Guard *guard, const Stream *stream, Var *const extremes[2],
+                           Var *lead, Var *tail, Body *out) {
     Arena *arena = guard->arena;
     if (!mentions(stream->operand, guard->loop->count.var)) {
         note_extremes(arena, stream->operand, extremes, out);
@@ -166,7 +168,8 @@ static void preview_stream(const Guard *guard, const Stream *stream, Var *const 
     Expr *to = expr_plus(arena, expr_var(arena, tail), expr_whole(arena, stream->most));
     Stmt *loop = NULL;
     FOR_EACH (other, *out)
-        if ((*other)->kind == STMT_FOR && expr_equal((*other)->count.from, from) && expr_equal((*other)->count.to, to))
+        if ((*other)->kind == STMT_FOR && expr_equal((*other)->count.from, from) &&
+            expr_equal((*other)->count.to, to))
             loop = *other;
     if (!loop) {
         loop = stmt_for(arena, var_new(arena, VAR_INDEX, "at", &type_longint), from, to, (Body){0});

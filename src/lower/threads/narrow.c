@@ -86,7 +86,8 @@ static void narrow_body(Narrower *narrower, Body body) {
         know_indices(narrower->arena, &narrower->known, stmt);
         // A counter that is known to stop short of its type's end gets a plain C loop.
         if (stmt->kind == STMT_FOR && type_base(stmt->count.to->type) == &type_longint)
-            stmt->count.to->type = type_subrange(narrower->arena, &type_longint, last.low, last.high);
+            stmt->count.to->type =
+                type_subrange(narrower->arena, &type_longint, last.low, last.high);
         bool outer = narrower->in_vector_loop;
         if (stmt->kind == STMT_FOR)
             narrower->in_vector_loop = stmt->count.is_vector;

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { CALL_DEPTH_LIMIT = 3 };
+enum { CALL_DEPTH_LIMIT = 3, VECTOR_GAIN = 4 };
 
 typedef struct {
     int depth; // of calls
@@ -160,10 +160,19 @@ static void mark_loops(Lowering *lowering, const Stmt *forall, Body body) {
     }
 }
 
+static bool is_vector_loop(Stmt *stmt, void *context) {
+    (void)context;
+    return stmt->kind == STMT_FOR && stmt->count.is_vector;
+}
+
 static void mark(Lowering *lowering, const Proc *proc, Stmt **slot) {
     (void)proc;
-    if ((*slot)->kind == STMT_FORALL)
-        mark_loops(lowering, *slot, (*slot)->forall.body);
+    if ((*slot)->kind != STMT_FORALL)
+        return;
+    Forall *forall = &(*slot)->forall;
+    mark_loops(lowering, *slot, forall->body);
+    if (search_body(&(Search){.stmt = is_vector_loop}, forall->body))
+        forall->cost = (forall->cost + VECTOR_GAIN - 1) / VECTOR_GAIN;
 }
 
 void mark_vector_loops(Lowering *lowering) {

@@ -12,8 +12,9 @@ typedef struct {
 
 static bool name_view(Expr *expr, void *context) {
     Namer *namer = context;
-    if (expr->kind != EXPR_DEREF || expr->type->kind != TYPE_ARRAY || expr->operand->type->pointer.target ||
-        may_fail(expr) || !region_is_one_place(namer->region, expr))
+    if (expr->kind != EXPR_DEREF || expr->type->kind != TYPE_ARRAY ||
+        expr->operand->type->pointer.target || may_fail(expr) ||
+        !region_is_one_place(namer->region, expr))
         return false;
     const Expr *source = is_view_in_place(expr) ? expr->operand->operand : expr->operand;
     if (source->kind != EXPR_VAR) // any other address might not be safe to take ahead
@@ -25,7 +26,8 @@ static bool name_view(Expr *expr, void *context) {
         PUSH(namer->arena, &namer->names, new_scratch(namer->arena, source->var->name, expr->type));
         LAST(namer->names)->view = expr_copy(namer->arena, expr);
     }
-    *expr = (Expr){.kind = EXPR_VAR, .type = expr->type, .span = expr->span, .var = namer->names.items[k]};
+    *expr = (Expr){
+        .kind = EXPR_VAR, .type = expr->type, .span = expr->span, .var = namer->names.items[k]};
     return false;
 }
 
@@ -50,7 +52,8 @@ static bool is_view(Expr *expr, void *context) {
 static void visit(Lowering *lowering, Body body) {
     FOR_EACH (slot, body) {
         Stmt *stmt = *slot;
-        if ((stmt->kind == STMT_FORALL || stmt_is_loop(stmt)) && search_stmt(&(Search){.expr = is_view}, stmt)) {
+        if ((stmt->kind == STMT_FORALL || stmt_is_loop(stmt)) &&
+            search_stmt(&(Search){.expr = is_view}, stmt)) {
             Namer namer = {lowering->arena, region_of(lowering, stmt), {0}};
             Body *inside = stmt_body(stmt, 0);
             name_views_in(&namer, *inside);

@@ -1,23 +1,21 @@
 // Chooses the size of a stencil's tiles, and how many steps each takes at a time.
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
-
-// A stencil of lower rank has leading dimensions of extent 1.
-enum { PAR_TILE_RANK = 3 };
+#include "runtime/threads/cells.h"
 
 typedef struct {
-    int64_t extents[PAR_TILE_RANK];
-    int64_t reach[PAR_TILE_RANK];
-    bool wraps[PAR_TILE_RANK];
-    int64_t steps;
-    int64_t cell_bytes; // in all the buffers together
+    int rank;
+    int64_t extents[PAR_RANK];
+    int64_t reach[PAR_RANK];
+    bool wraps[PAR_RANK];
+    int64_t steps, most_steps; // in all, and in one round
+    int64_t ring_rows;         // what the buffers hold of the first dimension; 0 for all
+    int64_t cell_bytes;        // in all the buffers together
 } ParStencilShape;
 
 typedef struct {
-    int64_t counts[PAR_TILE_RANK]; // of tiles
-    int64_t steps;                 // in a round
+    int64_t counts[PAR_RANK]; // of tiles
+    int64_t steps;            // in a round
     bool pays;
 } ParTilePlan;
 

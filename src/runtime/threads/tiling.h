@@ -1,8 +1,8 @@
 // Runs a stencil in tiles, several steps at a time, in place. The compiler writes:
 //
 //   tiling = par_tiling_open(...); describe it;
-//   if par_tiling_start(tiling): while (count = par_tiling_next_wave(tiling)) > 0:
-//       FORALL k < count: tile = par_tile_open(tiling, k); steps on its buffers; store; close
+//   if par_tiling_start(tiling): while par_tiling_next_wave(tiling): FORALL tiles of the wave:
+//       tile = par_tile_open(...); while par_tile_advance(tile): steps on its buffers; store
 //
 // A tile's buffers hold its core and a halo as wide as its steps reach. Tiles overwrite their cores
 // in the arrays, so the halos are set aside first. That is done a wave of tiles ahead, and not for
@@ -11,6 +11,10 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+
+// In the last dimension, cores begin at a multiple of so many cells into the buffers, and the
+// buffers are wide enough for margins to be rounded up to one.
+enum { PAR_TILE_ALIGNMENT = 8 };
 
 typedef enum {
     PAR_GRID_KEPT,    // an array that is loaded and stored
@@ -36,6 +40,10 @@ void par_tiling_cover(ParTiling *tiling, int64_t dimension, int64_t low, int64_t
 // How far one step reads.
 void par_tiling_set_reach(ParTiling *tiling, int64_t dimension, int64_t reach);
 void par_tiling_set_period(ParTiling *tiling, int64_t dimension, int64_t period);
+// Makes the buffers rings of rows: row k of the first dimension is at k MOD ring_rows. A front then
+// takes so many rows at a time, each step lags behind the one before, and reads a phase's lag back.
+void par_tiling_set_ring(ParTiling *tiling, int64_t ring_rows, int64_t front_rows,
+                         int64_t phase_lag, int64_t step_lag);
 // `memory` is NULL if the grid exists only in tiles. The next two describe the latest grid.
 void par_tiling_add_grid(ParTiling *tiling, int64_t role, void *memory, int64_t element_size);
 void par_tiling_set_bounds(ParTiling *tiling, int64_t dimension, int64_t low, int64_t high);
@@ -44,12 +52,17 @@ void par_tiling_set_copied(ParTiling *tiling, int64_t dimension, int64_t low, in
 
 // False, and the tiling is closed, if tiles cannot be used or would not pay.
 bool par_tiling_start(ParTiling *tiling);
-// The number of tiles to run now. At the end it is 0, and the tiling is closed.
-int64_t par_tiling_next_wave(ParTiling *tiling);
+// False, and the tiling is closed, after the last.
+bool par_tiling_next_wave(ParTiling *tiling);
+int64_t par_tiling_wave_size(const ParTiling *tiling);
 
+// Tiles are counted from 1 in their wave.
 ParTile *par_tile_open(const ParTiling *tiling, int64_t number);
 int64_t par_tile_fact(const ParTile *tile, int64_t fact, int64_t dimension);
+// Loads the next rows. False, and the tile is closed, when all have been stored.
+bool par_tile_advance(ParTile *tile);
+// The first of those rows.
+int64_t par_tile_front(const ParTile *tile);
 void *par_tile_buffer(const ParTile *tile, int64_t grid);
-// Writes the core back from the buffer that the grid has by now.
+// Writes back the rows that have taken all steps, from the buffer that the grid has by now.
 void par_tile_store(const ParTile *tile, int64_t grid, void *buffer);
-void par_tile_close(ParTile *tile);
