@@ -70,6 +70,8 @@ static bool is_independent(const Stmt *stmt) {
 
 static void print_loop(Printer *p, const Stmt *stmt, const Limits *limits, const char *name) {
     const Var *var = stmt->count.var;
+    if (stmt->count.is_unrolled)
+        c_line(p, "PAR_UNROLLED");
     if (is_independent(stmt))
         c_line(p, stmt->count.is_process_loop ? "PAR_INDEPENDENT" : "PAR_LANES");
     c_locate(p, stmt->count.is_process_loop && p->function->forall->origin

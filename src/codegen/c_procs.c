@@ -84,6 +84,8 @@ static bool is_number(const Type *type, const Proc *proc) {
 
 static bool is_exact_builtin(Printer *p, const Proc *proc) {
     size_t count = proc->type->proc.params.count;
+    if (is_foreign(proc) && proc->module->in_library && strcmp(proc->name, "prefetch") == 0)
+        return true;
     if (!is_foreign(proc) || count == 0 || !takes_only(proc, is_result_type))
         return false;
     size_t length = strlen(proc->name);

@@ -1,5 +1,7 @@
 #include "driver/explain.h"
 
+#include "driver/explain_nets.h"
+
 #include <jansson.h>
 #include <string.h>
 
@@ -52,8 +54,6 @@ static const struct {
     [OPTIMISATION_LOCAL_SUMS] = {"local-sums", "each worker sums its own INCs"},
     [OPTIMISATION_LOCAL_HISTOGRAM] = {"local-histogram", "each worker counts into its own bins"},
     [OPTIMISATION_PREFETCHED] = {"prefetched", "indirect reads are announced ahead"},
-    [OPTIMISATION_INTERLEAVED] =
-        {"interleaved", "arrays that are read at the same far places are packed together"},
 };
 
 static int line_of(Span span) {
@@ -148,7 +148,7 @@ static void print_code(Arena *arena, const ForallReport *entry, FILE *out) {
 
 void explain_as_text(const Program *program, Report *report, FILE *out) {
     Arena *arena = program->arena;
-    if (!program->foralls.count)
+    if (!program->foralls.count && !program->nets.count)
         fprintf(out, "%s has no FORALL.\n", program->sources.items[0]->path);
     FOR_EACH (origin, program->foralls) {
         Span span = (*origin)->span;
@@ -161,6 +161,7 @@ void explain_as_text(const Program *program, Report *report, FILE *out) {
             fputs("  asynchronous, so it has no barriers\n", out);
         print_code(arena, entry, out);
     }
+    explain_nets_as_text(program, out);
 }
 
 // ---- JSON
@@ -206,7 +207,8 @@ void explain_as_json(const Program *program, Report *report, FILE *out) {
     FOR_EACH (origin, program->foralls)
         json_array_append_new(
             foralls, forall_as_json(program->arena, report_for(program->arena, report, *origin)));
-    json_t *root = json_pack("{s:o}", "foralls", foralls);
+    json_t *root =
+        json_pack("{s:o, s:o}", "foralls", foralls, "nets", explain_nets_as_json(program));
     json_dumpf(root, out, JSON_INDENT(2));
     fputc('\n', out);
     json_decref(root);

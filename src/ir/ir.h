@@ -36,6 +36,7 @@ struct Var {
     const Module *module;      // of a global; in a foreign module it is a C variable of that name
     bool is_scratch;           // always written before it is read, so it need not start as zero
     bool is_exposed;           // found by lowering: a pointer may lead into it
+    bool is_table;             // made by lowering: a small array that many processes read whole
     // An ADDRESS that is only ever given NIL or memory that nothing else in its scope leads to:
     // fresh memory, or a node's own variable. Lowering names that memory `owned`.
     bool owns_target;
@@ -312,6 +313,7 @@ struct Stmt {
             // Plan: the body has no call, loop or check that would keep it from being vectorised,
             // and the iterations are independent.
             bool is_vector;
+            bool is_unrolled; // Plan: so short that the loop itself would take much of the time
             // Plan: the copy with all its checks, for when the test before a faster one fails.
             bool is_fallback;
         } count;

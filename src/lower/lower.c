@@ -53,6 +53,8 @@ static const Pass for_threads[] = {
     PASS(hoist_checks),
     PASS(guard_narrow_lanes),
     PASS(mark_vector_loops),
+    PASS(prefetch_indirect_reads),
+    PASS(analyse),
     PASS(narrow_arithmetic),
     PASS(plan_storage),
     PASS(name_views),

@@ -46,6 +46,7 @@ void form_gangs(Lowering *lowering);
 void hoist_checks(Lowering *lowering);
 void guard_narrow_lanes(Lowering *lowering);
 void mark_vector_loops(Lowering *lowering);
+void prefetch_indirect_reads(Lowering *lowering);
 void narrow_arithmetic(Lowering *lowering);
 void plan_storage(Lowering *lowering);
 void name_views(Lowering *lowering);

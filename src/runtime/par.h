@@ -44,10 +44,15 @@ typedef void (*ParProc)(void);
 #ifdef __clang__
 #define PAR_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
 #define PAR_LANES PAR_INDEPENDENT
+#define PAR_UNROLLED // it does so anyway
 #else
 #define PAR_INDEPENDENT _Pragma("GCC ivdep")
-// The same for a short loop, which gcc would unroll before it tries to vectorise it.
-#define PAR_LANES PAR_INDEPENDENT _Pragma("GCC unroll 1")
+// The same for a short loop, which gcc would unroll before it tries to vectorise it. The empty
+// statement keeps gcc from jamming copies of the loop around it, which would run out of registers.
+#define PAR_LANES                                                                                  \
+    __asm__ volatile("");                                                                          \
+    PAR_INDEPENDENT _Pragma("GCC unroll 1")
+#define PAR_UNROLLED _Pragma("GCC unroll 4")
 #endif
 
 // Loops whose last value may be the last of the counter's type. The step is a positive uint64_t.

@@ -2,6 +2,8 @@
 
 #include "ir/walk.h"
 
+#include <limits.h>
+
 // No machine holds an array with more elements.
 #define LENGTH_LIMIT ((Wide)1 << 48)
 // Beyond every whole type, and safe to add to.
@@ -9,7 +11,14 @@
 
 static const Range ANYTHING = {-HUGE, HUGE};
 
+// A small set counts as the number that its bits spell.
+static bool is_bits(const Type *type) {
+    return type && type->kind == TYPE_SET && type->size <= sizeof(uint64_t);
+}
+
 Range range_of_type(const Type *type) {
+    if (is_bits(type))
+        return (Range){0, ((Wide)1 << CHAR_BIT * type->size) - 1};
     return type && type_is_ordinal(type) ? (Range){type->ordinal.low, type->ordinal.high}
                                          : ANYTHING;
 }
@@ -93,11 +102,30 @@ static Range of_binary(BinaryOp op, Range a, Range b) {
     return op <= OP_MOD ? of_division(op, a, b) : (Range){0, 1};
 }
 
+static Range of_bits(BinaryOp op, Range a, Range b) {
+    if (op == OP_MULTIPLY || op == OP_SUBTRACT)
+        return (Range){0, op == OP_MULTIPLY ? wide_min(a.high, b.high) : a.high};
+    Wide all_ones = 0;
+    while (all_ones < wide_max(a.high, b.high))
+        all_ones = 2 * all_ones + 1;
+    return (Range){0, all_ones};
+}
+
+// Bits that spell a number which both types have mean the same in both.
+static Range of_cast(const Expr *cast, Range operand) {
+    Range holds = range_of_type(type_base(cast->type));
+    return operand.low >= 0 && range_within(operand, holds) ? operand : holds;
+}
+
 // As in mathematics, before the result has to fit its type.
 static Range exact_range(const Expr *expr, const Range operands[3]) {
     Range first = operands[0];
     if (expr->kind == EXPR_NUMBER)
         return (Range){expr->number, expr->number};
+    if (expr->kind == EXPR_CAST)
+        return of_cast(expr, first);
+    if (expr->kind == EXPR_BINARY && is_bits(expr->type))
+        return of_bits(expr->binary.op, first, operands[1]);
     if (expr->kind == EXPR_BINARY)
         return of_binary(expr->binary.op, first, operands[1]);
     if (expr->kind == EXPR_UNARY && expr->unary.op == OP_NEGATE)
@@ -110,7 +138,7 @@ static Range exact_range(const Expr *expr, const Range operands[3]) {
 }
 
 Range range_of_node(const Known *known, const Expr *expr, const Range operands[3]) {
-    if (!expr->type || !type_is_ordinal(expr->type))
+    if (!expr->type || !(type_is_ordinal(expr->type) || is_bits(expr->type)))
         return ANYTHING;
     if (expr->kind != EXPR_VAR)
         return intersect(exact_range(expr, operands), range_of_type(expr->type));

@@ -98,6 +98,7 @@ static Expr *take_snapshot(Fusion *fusion, const Expr *place, Vars *vars, Body *
     PUSH(arena, vars,
          new_scratch(arena, arena_format(arena, "%s_old", source ? source->name : "value"), type));
     LAST(*vars)->span = fusion->first->span;
+    LAST(*vars)->is_table = true;
     Expr *element = element_at_indices(arena, expr_var(arena, LAST(*vars)), copier);
     copier->forall.body =
         body_of(arena, stmt_assign(arena, expr_copy(arena, element), expr_copy(arena, place)));

@@ -137,6 +137,7 @@ static Var *kept_rows(Blocker *blocker, Expr *array, const Var *lead) {
                    type_of_copy(arena, array->type->array.element));
     PUSH(arena, &blocker->kept, (Kept){array, new_scratch(arena, "pivots", type)});
     LAST(blocker->kept).rows->span = blocker->loop->span;
+    LAST(blocker->kept).rows->is_table = true;
     return LAST(blocker->kept).rows;
 }
 

@@ -7,7 +7,51 @@
 #include "lower/sync/exits.h"
 
 // Enough for the neighbourhood of a stencil. The size is in IR nodes, over all the copies.
-enum { TRIP_LIMIT = 7, UNROLLED_SIZE_LIMIT = 600 };
+enum { TRIP_LIMIT = 7, UNROLLED_SIZE_LIMIT = 600, FORMULA_SIZE_LIMIT = 40 };
+
+// The value of a function that is one RETURN of plain arithmetic on its parameters; else NULL.
+static const Expr *formula_of(Arena *arena, const Proc *proc) {
+    Leaves leaves = leaves_of(arena, proc->body);
+    const Stmt *only =
+        leaves.slots.count == 1 && !leaves.vars.count ? *leaves.slots.items[0] : NULL;
+    if (!only || only->kind != STMT_RETURN || !only->value ||
+        type_is_aggregate(only->value->type) || has_expr_kind(only->value, EXPR_CALL) ||
+        has_expr_kind(only->value, EXPR_INTRINSIC) || has_expr_kind(only->value, EXPR_ADDRESS) ||
+        body_size(proc->body) > FORMULA_SIZE_LIMIT)
+        return NULL;
+    FOR_EACH (param, proc->params)
+        if ((*param)->kind != VAR_VALUE || type_is_aggregate((*param)->type))
+            return NULL;
+    return only->value;
+}
+
+static bool is_short_circuit(Expr *expr, void *arena) {
+    return scope_of_right_operand(arena, NULL, expr) != NULL;
+}
+
+// Writes such a function's formula in place of its call, where its checks can be proved away.
+static void substitute_formulas(Arena *arena, Expr *call) {
+    FOR_EACH_OPERAND (operand, call)
+        substitute_formulas(arena, *operand);
+    const Proc *proc = call->kind == EXPR_CALL && call->call.callee->kind == EXPR_PROC
+                           ? call->call.callee->proc
+                           : NULL;
+    const Expr *formula = proc ? formula_of(arena, proc) : NULL;
+    if (!formula)
+        return;
+    bool may_skip =
+        search_expr(&(Search){.expr = is_short_circuit, .context = arena}, (Expr *)formula);
+    Rewriter rewriter = {.arena = arena, .moved_to = call->span};
+    for (size_t k = 0; k < proc->params.count; k++) {
+        Expr *arg = call->call.args.items[k];
+        size_t uses = count_uses(proc->body, proc->params.items[k]);
+        if (((may_skip || uses == 0) && may_fail(arg)) || (uses > 1 && expr_operand(arg, 0)))
+            return;
+        rewrite_as(&rewriter, proc->params.items[k], arg);
+    }
+    Expr *value = rewrite_expr(&rewriter, formula);
+    *call = *(call->type->kind == TYPE_WHOLE ? expr_convert(arena, call->type, value) : value);
+}
 
 static Stmt *unrolled(Arena *arena, Stmt *loop) {
     const Expr *from = loop->count.from;
@@ -58,6 +102,8 @@ static bool is_private_count(const Stmt *stmt, const VarSet *own) {
 static void simplify_body(Arena *arena, Body body, VarSet *own) {
     FOR_EACH (slot, body) {
         Stmt *stmt = *slot;
+        FOR_EACH_EXPR (expr, stmt)
+            substitute_formulas(arena, *expr);
         if (stmt->kind == STMT_BLOCK)
             FOR_EACH (var, stmt->block.vars)
                 var_set_add(arena, own, *var);

@@ -7,6 +7,7 @@
 #include "lower/optimise/leaves.h"
 #include "lower/prove.h"
 #include "lower/rewrite.h"
+#include "lower/sequence.h"
 #include "lower/threads/vector.h"
 
 // A chunk's operands stay in the first-level cache between the two passes.
@@ -21,12 +22,14 @@ typedef struct {
 typedef struct {
     Lowering *lowering;
     Arena *arena;
-    const Known *known;
+    Known *known;
     const Stmt *loop;
     const Region *region;
     Footprint footprint;
     Exprs operands;
     Range allowed;
+    const Stmt *outermost; // FORALL around the loop
+    Saved *up_front;       // runs before that
 } Guard;
 
 // ---- Operands
@@ -180,11 +183,60 @@ static void preview_stream(const Guard *guard, const Stream *stream, Var *const 
     note_extremes(arena, rewrite_expr(&rewriter, stream->operand), extremes, &loop->count.body);
 }
 
+// A temporary that many processes of the outermost FORALL read alike, such as the kept pivot rows.
+static Var *shared_table(const Guard *guard, const Expr *operand) {
+    const Stmt *forall = guard->outermost;
+    const Expr *root = operand;
+    while (root->kind == EXPR_INDEX)
+        root = root->index.array;
+    if (root->kind != EXPR_VAR || root->type->kind != TYPE_ARRAY || !root->var->is_table ||
+        mentions(operand, forall->forall.indices.items[0].var))
+        return NULL;
+    return region_is_invariant(region_of(guard->lowering, forall), root) ? root->var : NULL;
+}
+
+static void note_all(Arena *arena, Expr *place, Var *const extremes[2], Body *out) {
+    if (place->type->kind != TYPE_ARRAY) {
+        note_extremes(arena, place, extremes, out);
+        return;
+    }
+    Var *at = var_new(arena, VAR_INDEX, "at", &type_longint);
+    Stmt *loop = stmt_for(arena, at, expr_copy(arena, place->type->array.low),
+                          expr_copy(arena, place->type->array.high), (Body){0});
+    note_all(arena, expr_index(arena, place, expr_var(arena, at)), extremes, &loop->count.body);
+    PUSH(arena, out, loop);
+}
+
+static Expr *is_allowed(const Guard *guard, Var *const extremes[2]) {
+    Arena *arena = guard->arena;
+    return expr_both(arena,
+                     expr_binary(arena, OP_GREATER_EQUAL, expr_var(arena, extremes[0]),
+                                 expr_whole(arena, guard->allowed.low)),
+                     expr_binary(arena, OP_LESS_EQUAL, expr_var(arena, extremes[1]),
+                                 expr_whole(arena, guard->allowed.high)));
+}
+
+static void declare_extremes(Arena *arena, Var *extremes[2], Vars *vars) {
+    for (size_t k = 0; k < 2; k++) {
+        extremes[k] = var_new(arena, VAR_LOCAL, k ? "most" : "least", &type_integer);
+        PUSH(arena, vars, extremes[k]);
+    }
+}
+
 // Appends the code, and returns the condition for the narrow loop.
 static Expr *preview(const Guard *guard, Var *lead, Var *tail, Vars *vars, Body *out) {
     Arena *arena = guard->arena;
     VEC(Stream) streams = {0};
+    Expr *is_small = NULL;
     FOR_EACH (operand, guard->operands) {
+        Var *table = shared_table(guard, *operand);
+        if (table) {
+            Var *extremes[2];
+            declare_extremes(arena, extremes, &guard->up_front->vars);
+            note_all(arena, expr_var(arena, table), extremes, &guard->up_front->body);
+            is_small = expr_both(arena, is_small, is_allowed(guard, extremes));
+            continue;
+        }
         Stream stream = stream_of(guard, *operand);
         size_t k = 0;
         while (k < streams.count && !expr_equal(streams.items[k].operand, stream.operand))
@@ -194,28 +246,22 @@ static Expr *preview(const Guard *guard, Var *lead, Var *tail, Vars *vars, Body 
         streams.items[k].least = wide_min(streams.items[k].least, stream.least);
         streams.items[k].most = wide_max(streams.items[k].most, stream.most);
     }
-    Var *extremes[] = {var_new(arena, VAR_LOCAL, "least", &type_integer),
-                       var_new(arena, VAR_LOCAL, "most", &type_integer)};
-    PUSH(arena, vars, extremes[0]);
-    PUSH(arena, vars, extremes[1]);
+    Var *extremes[2];
+    declare_extremes(arena, extremes, vars);
     FOR_EACH (stream, streams)
         preview_stream(guard, stream, extremes, lead, tail, out);
-    return expr_both(arena,
-                     expr_binary(arena, OP_GREATER_EQUAL, expr_var(arena, extremes[0]),
-                                 expr_whole(arena, guard->allowed.low)),
-                     expr_binary(arena, OP_LESS_EQUAL, expr_var(arena, extremes[1]),
-                                 expr_whole(arena, guard->allowed.high)));
+    return expr_both(arena, is_small, is_allowed(guard, extremes));
 }
 
-static Stmt *guarded(Lowering *lowering, const Known *known, Stmt *loop) {
-    Arena *arena = lowering->arena;
+static Stmt *guarded(Guard guard, Stmt *loop) {
+    Arena *arena = guard.arena;
     if (loop->count.is_fallback || loop->count.var->type->kind != TYPE_WHOLE ||
         type_base(loop->count.var->type) == &type_longcard || vector_obstacle(loop->count.body) ||
         stmt_has_kind(loop, STMT_CONTRIBUTE))
         return loop;
-    Guard guard = {
-        lowering,       arena, known, loop, region_of(lowering, loop), footprint_of(lowering, loop),
-        .operands = {0}};
+    guard.loop = loop;
+    guard.region = region_of(guard.lowering, loop);
+    guard.footprint = footprint_of(guard.lowering, loop);
     FOR_EACH (access, guard.footprint.accesses)
         if (access->scope && can_preview(&guard, access))
             PUSH(arena, &guard.operands, expr_copy(arena, access->place));
@@ -245,21 +291,31 @@ static Stmt *guarded(Lowering *lowering, const Known *known, Stmt *loop) {
     return chunks;
 }
 
-static void guard_in(Lowering *lowering, Known *known, const Stmt *forall, Body body) {
+static void guard_in(Guard guard, const Stmt *forall, Body body) {
     FOR_EACH (slot, body) {
         Stmt *stmt = *slot;
-        know_indices(lowering->arena, known, stmt);
+        Guard inside = guard;
+        Saved up_front = {.arena = guard.arena};
+        if (stmt->kind == STMT_FORALL && !forall) {
+            inside.outermost = stmt;
+            inside.up_front = &up_front;
+        }
+        know_indices(guard.arena, guard.known, stmt);
         FOR_EACH_BODY (inner, stmt)
-            guard_in(lowering, known, stmt->kind == STMT_FORALL ? stmt : forall, *inner);
-        if (stmt->kind == STMT_FOR && stmt->count.is_process_loop &&
+            guard_in(inside, stmt->kind == STMT_FORALL ? stmt : forall, *inner);
+        if (forall && stmt->kind == STMT_FOR && stmt->count.is_process_loop &&
             forall->forall.mode == FORALL_PARALLEL)
-            *slot = guarded(lowering, known, stmt);
+            *slot = guarded(guard, stmt);
         if (*slot != stmt)
-            note_optimisation(lowering, forall, OPTIMISATION_NARROW_LANES);
+            note_optimisation(guard.lowering, forall, OPTIMISATION_NARROW_LANES);
+        if (up_front.vars.count) {
+            PUSH(guard.arena, &up_front.body, stmt);
+            *slot = stmt_block(guard.arena, up_front.vars, up_front.body);
+        }
     }
 }
 
 void guard_narrow_lanes(Lowering *lowering) {
     FOR_EACH (proc, lowering->program->procs)
-        guard_in(lowering, &(Known){0}, NULL, (*proc)->body);
+        guard_in((Guard){lowering, lowering->arena, .known = &(Known){0}}, NULL, (*proc)->body);
 }

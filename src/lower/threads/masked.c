@@ -131,6 +131,13 @@ static bool is_unmasked_count(const Round *round, const Var *var) {
 // Lanes of one width need no packing.
 static void take_into_lanes(Round *round, const Var *var) {
     Arena *arena = round->arena;
+    if (region_definition(round->gang->region, var) &&
+        assignments_to(round->loop->loop.body, var) && !is_read_outside(round, var)) {
+        PUSH(arena, &round->copies,
+             new_scratch(arena, var->name, var->type)); // each round sets it first
+        rewrite_as(&round->rewriter, var, expr_var(arena, LAST(round->copies)));
+        return;
+    }
     bool widens = var->type->kind == TYPE_WHOLE && var->type->size < sizeof(int64_t);
     Var *array = gang_array(round->gang, var, widens ? &type_longint : var->type);
     array->is_scratch = false; // the lanes past the last process compute on zeros
@@ -167,13 +174,17 @@ static bool adapt_counter(Stmt *stmt, void *context) {
     return false;
 }
 
+// The mask is 0 or 1. A comparison gives a vector lane all ones, so one AND of bits joins them.
 static Stmt *stay_if(const Round *round, Expr *condition) {
     Arena *arena = round->arena;
-    Expr *was_on =
-        expr_binary(arena, OP_UNEQUAL, expr_var(arena, round->is_on), expr_whole(arena, 0));
-    return stmt_set(
-        arena, round->is_on,
-        expr_convert(arena, &type_longint, expr_binary(arena, OP_AND, was_on, condition)));
+    const Type *bits = type_set(arena, type_subrange(arena, &type_cardinal, 0, 63));
+    Expr *sides[] = {expr_var(arena, round->is_on),
+                     expr_minus(arena, expr_whole(arena, 0), condition)};
+    for (size_t k = 0; k < COUNT_OF(sides); k++)
+        sides[k] = NEW(arena, Expr, .kind = EXPR_CAST, .type = bits, .operand = sides[k]);
+    Expr *both = expr_binary(arena, OP_MULTIPLY, sides[0], sides[1]);
+    return stmt_set(arena, round->is_on,
+                    NEW(arena, Expr, .kind = EXPR_CAST, .type = &type_longint, .operand = both));
 }
 
 static Body lane_body(Round *round, Var *mask, Var *running) {

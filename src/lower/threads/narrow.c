@@ -10,6 +10,7 @@ typedef struct {
     const Region *region; // of the procedure
     Known known;
     bool in_vector_loop;
+    bool narrows_results; // not in a loop over lanes, whose widths are chosen already
 } Narrower;
 
 static const Type *narrowest(Arena *arena, Range range) {
@@ -57,16 +58,20 @@ static Range narrow_expr(Narrower *narrower, Expr *expr, bool in_subscript) {
             narrow_expr(narrower, *operand,
                         expr->kind == EXPR_INDEX || (in_subscript && expr->kind == EXPR_BINARY &&
                                                      expr->binary.op <= OP_MULTIPLY));
+    if (expr->kind == EXPR_CAST && expr->operand->type->size != expr->type->size)
+        expr->operand = expr_convert(
+            narrower->arena, expr->type->size == sizeof(int64_t) ? &type_longint : &type_integer,
+            expr->operand);
     Range range = range_of_node(&narrower->known, expr, operands);
     bool is_binary = expr->kind == EXPR_BINARY;
     bool divides = is_binary && expr->binary.op >= OP_DIVIDE && expr->binary.op <= OP_MOD;
     bool to_real = expr->kind == EXPR_CONVERT && expr->type->kind == TYPE_REAL;
-    if (divides || to_real || (narrower->in_vector_loop && is_binary && expr->binary.op >= OP_MIN))
+    if (divides || to_real || (narrower->narrows_results && is_binary && expr->binary.op >= OP_MIN))
         FOR_EACH_OPERAND (operand, expr)
             if (expr->type->kind != TYPE_WHOLE || is_signed_whole(expr))
                 show_range(narrower->arena, operand, operands[operand_at]);
     bool is_ring = is_binary && expr->binary.op <= OP_MULTIPLY;
-    if (narrower->in_vector_loop && (is_binary || expr->kind == EXPR_UNARY) &&
+    if (narrower->narrows_results && (is_binary || expr->kind == EXPR_UNARY) &&
         is_signed_whole(expr) && !expr->checked && !(in_subscript && is_ring))
         expr->type = narrowest(narrower->arena, range);
     if (narrower->in_vector_loop && is_binary)
@@ -88,12 +93,15 @@ static void narrow_body(Narrower *narrower, Body body) {
         if (stmt->kind == STMT_FOR && type_base(stmt->count.to->type) == &type_longint)
             stmt->count.to->type =
                 type_subrange(narrower->arena, &type_longint, last.low, last.high);
-        bool outer = narrower->in_vector_loop;
-        if (stmt->kind == STMT_FOR)
+        Narrower outer = *narrower;
+        if (stmt->kind == STMT_FOR) {
             narrower->in_vector_loop = stmt->count.is_vector;
+            narrower->narrows_results = stmt->count.is_vector && stmt->count.is_process_loop;
+        }
         FOR_EACH_BODY (inner, stmt)
             narrow_body(narrower, *inner);
-        narrower->in_vector_loop = outer;
+        narrower->in_vector_loop = outer.in_vector_loop;
+        narrower->narrows_results = outer.narrows_results;
     }
 }
 

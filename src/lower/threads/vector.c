@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { CALL_DEPTH_LIMIT = 3, VECTOR_GAIN = 4 };
+enum { CALL_DEPTH_LIMIT = 3, VECTOR_GAIN = 4, TIGHT_SIZE = 32 };
 
 typedef struct {
     int depth; // of calls
@@ -138,6 +138,21 @@ static bool holds_other_loops(Stmt *stmt, void *context) {
     return stmt->kind == STMT_FORALL || (stmt->kind == STMT_FOR && stmt->count.is_vector);
 }
 
+static bool is_slow_stmt(Stmt *stmt, void *context) {
+    (void)context;
+    return stmt_is_loop(stmt) || stmt->kind == STMT_COMBINE || stmt->kind == STMT_EVAL;
+}
+
+static bool is_call(Expr *expr, void *context) {
+    (void)context;
+    return expr->kind == EXPR_CALL;
+}
+
+static bool is_tight(const Stmt *loop) {
+    return body_size(loop->count.body) <= TIGHT_SIZE &&
+           !search_body(&(Search){.stmt = is_slow_stmt, .expr = is_call}, loop->count.body);
+}
+
 static void mark_loops(Lowering *lowering, const Stmt *forall, Body body) {
     FOR_EACH (each, body) {
         Stmt *stmt = *each;
@@ -154,6 +169,7 @@ static void mark_loops(Lowering *lowering, const Stmt *forall, Body body) {
                                    ? "processes that take turns"
                                    : vector_obstacle(stmt->count.body);
         stmt->count.is_vector = !obstacle;
+        stmt->count.is_unrolled = is_tight(stmt);
         if (!obstacle)
             search_body(&(Search){.expr = defer}, stmt->count.body);
         note_loop(lowering, forall, stmt, obstacle);
