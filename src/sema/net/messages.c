@@ -252,7 +252,7 @@ static const Type **paired_types(Nets *nets, const Proc *proc, NetItems sent, Ne
 }
 
 static size_t new_meeting(Nets *nets, const OpenSend *send) {
-    NetMeeting *meeting = NEW(nets->arena, NetMeeting, "SEND", .span = send->span);
+    NetMeeting *meeting = NEW(nets->arena, NetMeeting, "SEND", .span = send->span, .is_send = true);
     Map named = {0};
     FOR_EACH (item, send->items) {
         NetDirection direction = item->direction;
