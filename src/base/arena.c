@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_SIZE = 256 * 1024 };
+// Chunks double in size, so that a short-lived arena is cheap.
+enum { FIRST_CHUNK = 4 * 1024, LARGEST_CHUNK = 1024 * 1024 };
 
 typedef struct Chunk {
     struct Chunk *previous;
@@ -16,7 +17,7 @@ typedef struct Chunk {
 struct Arena {
     Chunk *last;
     char *next;
-    size_t room;
+    size_t room, chunk_size;
 };
 
 static void *zeroed(size_t size) {
@@ -36,7 +37,9 @@ static char *add_chunk(Arena *arena, size_t size) {
 }
 
 Arena *arena_create(void) {
-    return zeroed(sizeof(Arena));
+    Arena *arena = zeroed(sizeof(Arena));
+    arena->chunk_size = FIRST_CHUNK / 2;
+    return arena;
 }
 
 void arena_destroy(Arena *arena) {
@@ -50,11 +53,12 @@ void arena_destroy(Arena *arena) {
 
 void *arena_allocate(Arena *arena, size_t size) {
     size = (size + alignof(max_align_t) - 1) / alignof(max_align_t) * alignof(max_align_t);
-    if (size > CHUNK_SIZE / 4)
-        return add_chunk(arena, size);
     if (size >= arena->room) {
-        arena->next = add_chunk(arena, CHUNK_SIZE);
-        arena->room = CHUNK_SIZE;
+        if (size > arena->chunk_size / 2)
+            return add_chunk(arena, size);
+        arena->chunk_size *= arena->chunk_size < LARGEST_CHUNK ? 2 : 1;
+        arena->next = add_chunk(arena, arena->chunk_size);
+        arena->room = arena->chunk_size;
     }
     void *memory = arena->next;
     arena->next += size;

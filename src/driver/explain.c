@@ -139,10 +139,9 @@ static void print_code(Arena *arena, const ForallReport *entry, FILE *out) {
             fprintf(out, "  %s: %s\n", optimisations[k].name, optimisations[k].text);
     FOR_EACH (loop, entry->loops) {
         if (loop->obstacle)
-            fprintf(out, "  scalar loop from line %d: it has %s\n", line_of(loop->span),
-                    loop->obstacle);
+            fprintf(out, "  scalar loop from line %d: it has %s\n", loop->line, loop->obstacle);
         else
-            fprintf(out, "  vector loop from line %d\n", line_of(loop->span));
+            fprintf(out, "  vector loop from line %d\n", loop->line);
     }
 }
 
@@ -181,9 +180,8 @@ static json_t *forall_as_json(Arena *arena, const ForallReport *entry) {
                                 line_of(reason->from), "to_line", line_of(reason->to)));
     json_t *loops = json_array();
     FOR_EACH (loop, entry->loops)
-        json_array_append_new(loops,
-                              json_pack("{s:i, s:b, s:s?}", "line", line_of(loop->span), "vector",
-                                        !loop->obstacle, "obstacle", loop->obstacle));
+        json_array_append_new(loops, json_pack("{s:i, s:b, s:s?}", "line", loop->line, "vector",
+                                               !loop->obstacle, "obstacle", loop->obstacle));
     json_t *arrays = json_array();
     FOR_EACH (array, entry->arrays)
         json_array_append_new(arrays, json_pack("{s:s, s:s?}", "name", array->name, "allocators",

@@ -45,6 +45,8 @@ static const Pass for_threads[] = {
     PASS(tile_registers),
     ELIMINATION(tile_stencils),
     PASS(analyse),
+    PASS(simplify_processes),
+    PASS(prove_checks_by_range),
     // The loops that a worker runs
     PASS(plan_schedules),
     PASS(cut_into_strips),

@@ -12,6 +12,8 @@ ForallReport *report_for(Arena *arena, Report *report, const ForallOrigin *origi
 void report_merge(Arena *arena, ForallReport *whole, const ForallReport *part) {
     FOR_EACH (reason, part->barriers)
         PUSH(arena, &whole->barriers, *reason);
-    FOR_EACH (temporary, part->temporaries)
+    FOR_EACH (temporary, part->temporaries) {
         PUSH(arena, &whole->temporaries, *temporary);
+        map_put(arena, &whole->array_names, temporary->name, temporary);
+    }
 }

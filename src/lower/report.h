@@ -33,7 +33,7 @@ typedef struct {
 
 // An innermost loop of the generated code.
 typedef struct {
-    Span span;
+    int line;
     const char *obstacle; // NULL if it is written to be vectorised
 } LoopNote;
 
@@ -64,6 +64,7 @@ typedef struct {
     VEC(Reason) barriers;        // those left, in the order of the lowered text
     VEC(Temporary) temporaries;
     VEC(ArrayUse) arrays;
+    Map array_names; // of those and of the temporaries
     VEC(LoopNote) loops;
     unsigned optimisations;          // a bit for each
     const ForallOrigin *merged_into; // the outer FORALL that shares its loops with it, or NULL

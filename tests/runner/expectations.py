@@ -10,7 +10,7 @@ from .shell import decode
 BLOCK = re.compile(r"^[ \t]*\(\* (output|input)\n(.*?)^[ \t]*\*\)[ \t]*$", re.M | re.S)
 CLAIM = (
     r"(?:(gm2|gfortran|vectorised)|(error|warning|runtime error|barriers|temporaries|options"
-    r"|arguments|with|interp|status|stderr): ?(.*?))"
+    r"|optimised|arguments|with|interp|status|stderr): ?(.*?))"
 )
 MODULA_MARK = re.compile(rf"\(\* {CLAIM} \*\)")
 FORTRAN_MARK = re.compile(rf"! {CLAIM}(?= +! | *$)")

@@ -88,7 +88,7 @@ class ProgramTest:
                 raise Failure(f"the {kind} in {path.name}:{found.line} is not marked\n{errors}")
 
     def check_counts(self) -> None:
-        marks = self.expected.of("barriers", "temporaries")
+        marks = self.expected.of("barriers", "temporaries", "optimised")
         if not marks:
             return
         foralls = json.loads(self.output_of("explain", "--json"))["foralls"]
@@ -96,6 +96,11 @@ class ProgramTest:
             entry = next((entry for entry in foralls if entry["line"] == mark.line), None)
             if not entry:
                 raise Failure(f"line {mark.line} has no FORALL")
+            if mark.kind == "optimised":
+                made = set(entry["optimisations"]) or {"none"}
+                if not made.issuperset(mark.text.split(", ")):
+                    raise Failure(f"line {mark.line} is optimised by {sorted(made)}")
+                continue
             for claim in f"{mark.kind}: {mark.text}".split(","):
                 name, count = (part.strip() for part in claim.split(":"))
                 if entry[name] != int(count):

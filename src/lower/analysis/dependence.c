@@ -14,34 +14,42 @@ static int length_of(const Scope *scope) {
     return scope ? scope->length : 0;
 }
 
-typedef struct {
-    const Scope *common; // the innermost scope around both
-    bool is_exclusive;   // they stand in different arms of a branch, which is run once
-} Kinship;
+static const Scope *forall_around(const Scope *scope) {
+    return !scope || (scope->stmt && scope->stmt->kind == STMT_FORALL) ? scope
+                                                                       : scope->forall_above;
+}
 
-static Kinship kinship_of(const Scope *a, const Scope *b, const Scope *shared) {
-    Kinship kinship = {0};
+// The innermost FORALL around both.
+static const Scope *common_forall(const Scope *a, const Scope *b) {
+    a = forall_around(a);
+    b = forall_around(b);
     while (a != b) {
-        if (length_of(a) > length_of(b)) {
-            a = a->outer;
-        } else if (length_of(b) > length_of(a)) {
-            b = b->outer;
-        } else {
-            kinship.is_exclusive = a->stmt && a->stmt == b->stmt && a->arm != b->arm;
-            a = a->outer;
-            b = b->outer;
-        }
+        if (scope_level(a) >= scope_level(b))
+            a = a->forall_above;
+        else
+            b = b->forall_above;
     }
-    kinship.common = a;
-    for (; length_of(a) > length_of(shared); a = a->outer)
-        kinship.is_exclusive &= !a->stmt || !stmt_is_loop(a->stmt);
-    return kinship;
+    return a;
+}
+
+// Whether two scopes are in different arms of a branch that is run once.
+static bool exclude_each_other(const Scope *a, const Scope *b, const Scope *shared) {
+    bool are_arms = false;
+    while (a != b) {
+        int difference = length_of(a) - length_of(b);
+        are_arms = difference == 0 && a->stmt && a->stmt == b->stmt && a->arm != b->arm;
+        a = difference >= 0 ? a->outer : a;
+        b = difference <= 0 ? b->outer : b;
+    }
+    for (; are_arms && length_of(a) > length_of(shared); a = a->outer)
+        are_arms = !a->stmt || !stmt_is_loop(a->stmt);
+    return are_arms;
 }
 
 // The indices of the FORALLs around a scope whose levels are above `above`, up to `last`.
 static Vars indices_of(Arena *arena, const Scope *scope, int above, int last) {
     Vars indices = {0};
-    for (; scope_level(scope) > above; scope = scope->outer)
+    for (; scope_level(scope) > above; scope = scope->forall_above)
         if (scope->stmt && scope->stmt->kind == STMT_FORALL && scope->level <= last)
             FOR_EACH (index, scope->stmt->forall.indices)
                 PUSH(arena, &indices, index->var);
@@ -109,9 +117,40 @@ typedef struct {
     bool simultaneous;
 } Parting;
 
+static bool is_plainly(const Expr *subscript, const Var *index) {
+    while (subscript->kind == EXPR_CHECK)
+        subscript = subscript->check.value;
+    return subscript->kind == EXPR_VAR && subscript->var == index;
+}
+
+static bool both_select_by(const Expr *a, const Expr *b, const Var *index) {
+    for (; a->kind == b->kind && a != designator_root(a);
+         a = *expr_operand(a, 0), b = *expr_operand(b, 0))
+        if (a->kind == EXPR_INDEX && is_plainly(a->index.index, index) &&
+            is_plainly(b->index.index, index))
+            return true;
+    return false;
+}
+
+// The commonest case by far, which needs no question: each process uses its own element.
+static bool are_own_elements(const Expr *a, const Expr *b, const Parting *parting) {
+    if (designator_root(a)->kind != EXPR_VAR ||
+        !expr_equal(designator_root(a), designator_root(b)) || depth_of(a) != depth_of(b))
+        return false;
+    for (const Scope *scope = parting->common; scope_level(scope) > parting->same_up_to;
+         scope = scope->forall_above)
+        if (scope->stmt && scope->stmt->kind == STMT_FORALL &&
+            scope->level <= parting->differ_up_to)
+            FOR_EACH (index, scope->stmt->forall.indices)
+                if (!both_select_by(a, b, index->var))
+                    return false;
+    return true;
+}
+
 static bool may_meet(const Region *region, const Access *a, const Access *b, Parting parting) {
     Overlap overlap = overlap_in(region, a->place, b->place);
-    if (overlap == OVERLAP_NONE)
+    if (overlap == OVERLAP_NONE || (overlap == OVERLAP_ALIGNED && parting.differ_up_to &&
+                                    are_own_elements(a->place, b->place, &parting)))
         return false;
     Arena *arena = region_lowering(region)->arena;
     Question *question = question_begin(region, parting.shared, parting.simultaneous);
@@ -132,17 +171,17 @@ bool may_conflict(const Region *region, const Scope *shared, const Access *a, co
                   Parties parties) {
     if (!uses_conflict(a->use, b->use))
         return false;
-    Kinship kinship = kinship_of(a->scope, b->scope, shared);
-    int level = scope_level(kinship.common);
+    const Scope *common = common_forall(a->scope, b->scope);
+    int level = scope_level(common);
     int owner = private_level(region, a, b);
     if (parties == BY_TWO_PROCESSES)
         return owner < level &&
-               may_meet(region, a, b, (Parting){shared, kinship.common, owner, level, false});
-    if (kinship.is_exclusive)
+               may_meet(region, a, b, (Parting){shared, common, owner, level, false});
+    if (exclude_each_other(a->scope, b->scope, shared))
         return false;
     if (owner && a->place->kind == EXPR_VAR)
         return true;
-    return may_meet(region, a, b, (Parting){shared, kinship.common, level, 0, false});
+    return may_meet(region, a, b, (Parting){shared, common, level, 0, false});
 }
 
 bool may_collide(const Region *region, const Access *access, int levels) {

@@ -35,7 +35,7 @@ enum {
 
 // The constructs around a place in the code, from the inside out.
 typedef struct Scope {
-    const struct Scope *outer;
+    const struct Scope *outer, *forall_above;
     const Stmt *stmt;      // a branch, loop or FORALL; NULL for the right operand of AND or OR
     size_t arm;            // which body of the statement
     const Expr *condition; // known to be TRUE in arm 0 and FALSE in arm 1; may be NULL

@@ -9,8 +9,10 @@ int scope_level(const Scope *scope) {
 }
 
 static Scope *scope_inside(Arena *arena, const Scope *outer, size_t arm) {
-    return NEW(arena, Scope, .outer = outer, .arm = arm, .length = outer ? outer->length + 1 : 1,
-               .level = scope_level(outer));
+    bool is_forall = outer && outer->stmt && outer->stmt->kind == STMT_FORALL;
+    return NEW(arena, Scope, .outer = outer,
+               .forall_above = is_forall || !outer ? outer : outer->forall_above, .arm = arm,
+               .length = outer ? outer->length + 1 : 1, .level = scope_level(outer));
 }
 
 const Scope *scope_of_arm(Arena *arena, const Scope *outer, const Stmt *stmt, size_t arm) {

@@ -8,7 +8,8 @@
 #include <isl/set.h>
 #include <string.h>
 
-enum { OPERATION_LIMIT = 100000 };
+// Of one question, and of a compilation.
+enum { OPERATION_LIMIT = 100000, QUESTION_LIMIT = 20000 };
 
 struct Solver {
     Arena *arena;
@@ -44,6 +45,8 @@ static bool ask_isl(Solver *solver, size_t unknowns, const char *formula) {
 }
 
 bool solver_may_hold(Solver *solver, size_t unknowns, const char *formula) {
+    if (solver->questions.count == QUESTION_LIMIT)
+        return true;
     const char *question = intern(solver->arena, &solver->questions, formula, strlen(formula));
     const bool *answer = map_get(&solver->answers, question);
     if (!answer) {

@@ -12,6 +12,8 @@ typedef struct {
 
 static bool note_element(Expr *expr, void *context) {
     Uses *uses = context;
+    if (expr->kind == EXPR_ADDRESS && root_variable(expr->operand) == uses->array)
+        return true; // it may lead to other elements
     const Expr *array = array_at_indices(expr, uses->forall);
     if (array && is_variable(array, uses->array) && !may_fail(expr))
         PUSH(uses->arena, &uses->elements, expr);
@@ -91,9 +93,9 @@ void shrink_block(Lowering *lowering, Stmt *block) {
     Vars kept = {0};
     FOR_EACH (each, block->block.vars) {
         Var *var = *each;
-        bool is_gone = var->is_scratch && var->type->kind == TYPE_ARRAY && !var->is_exposed &&
+        bool is_gone = var->type->kind == TYPE_ARRAY && !var->is_exposed &&
                        (make_private(lowering->arena, block->block.body, var) ||
-                        scan_directly(lowering, block->block.body, var));
+                        (var->is_scratch && scan_directly(lowering, block->block.body, var)));
         if (!is_gone)
             PUSH(lowering->arena, &kept, var);
     }

@@ -160,8 +160,7 @@ static bool add_use(Finder *finder, StencilPhase *phase, const Access *access) {
             return false;
         int reach =
             distance(finder, subscript, phase->stmt->forall.indices.items[k].var, access->scope);
-        finder->is_plain[k] |=
-            reach >= 0 && !is_variable(subscript, phase->stmt->forall.indices.items[k].var);
+        finder->is_plain[k] |= reach > 0;
         if (reach < 0)
             reach = wrapped_distance(finder, &use, k, subscript, access->scope);
         if (reach < 0 || (reach > 0 && access->use & USE_CHANGE))

@@ -77,6 +77,7 @@ struct Node {
             bool is_described;    // `footprint` is all that it does, its operands apart
             bool needs_processes; // it runs once, but uses private variables
             bool is_phase;        // it runs once, and sets all workers to work
+            bool is_patient;      // it runs once, and as late as its dependences allow
             int reach;            // of a private assignment: the latest time that is worth taking
             Footprint footprint;  // what it does that its statement does not show
         } step;

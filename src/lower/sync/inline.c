@@ -8,7 +8,8 @@
 #include "lower/sync/exits.h"
 
 // In IR nodes, for one FORALL. What is not inlined still works, through a group procedure.
-enum { INLINE_BUDGET = 20000 };
+// There is one of those for each procedure, so they get less.
+enum { INLINE_BUDGET = 3000, GROUP_PROC_BUDGET = 150 };
 
 typedef struct {
     Lowering *lowering;
@@ -223,7 +224,8 @@ static void expand_in(Expander *expander, Body body, VarSet *own) {
 }
 
 void expand_calls(Lowering *lowering, Stmt *forall) {
-    Expander expander = {lowering, lowering->arena, region_of(lowering, forall), INLINE_BUDGET};
+    Expander expander = {lowering, lowering->arena, region_of(lowering, forall),
+                         forall->forall.is_anonymous ? GROUP_PROC_BUDGET : INLINE_BUDGET};
     forall->forall.body = sequenced(&expander, forall->forall.body);
     expand_in(&expander, forall->forall.body, &(VarSet){0});
 }

@@ -360,7 +360,18 @@ static void move_own(Scheduler *scheduler, const Node *node, int time) {
             (*access)->time = time;
 }
 
+// The later the group's own variable changes, the longer what reads it can be evaluated again.
+static void postpone(Scheduler *scheduler, Node *node) {
+    Timeline *timeline = scheduler->timing.timeline;
+    const TimedAccesses *own = map_get(&scheduler->accesses, node);
+    timeline->end = gap_from(timeline->end);
+    set_time(node, earlier(timeline->end, timing_deadline(&scheduler->timing, *own)) & ~1);
+    move_own(scheduler, node, node->first);
+}
+
 static void place_step(Scheduler *scheduler, Node *node) {
+    if (node->step.is_patient && !keeps_barriers(scheduler))
+        postpone(scheduler, node);
     if (assigned_private(scheduler, node) && !keeps_barriers(scheduler)) {
         const TimedAccesses *own = map_get(&scheduler->accesses, node);
         int limit = earlier(node->step.reach, timing_deadline(&scheduler->timing, *own));

@@ -87,7 +87,7 @@ static void add_assignment(Builder *builder, Stmt *stmt) {
         (int)wide_min(level_of(builder, stmt->assign.value), scope_level(builder->scope));
     Access store = {target, USE_WRITE, builder->scope, target->span};
     if (builder->all_active && level_of(builder, target) == 0 && value_level == 0) {
-        add_step(builder, RUN_ONCE, stmt);
+        add_step(builder, RUN_ONCE, stmt)->step.is_patient = true;
     } else if (copies_first(builder, stmt, &store)) {
         return;
     } else if (may_collide(group->region, &store, value_level)) { // equal values need no winner
@@ -362,7 +362,8 @@ static Body take_common_ending(const Builder *inner, Body *body) {
 
 static bool is_always_empty(const Stmt *forall) {
     FOR_EACH (index, forall->forall.indices)
-        if (index->low->kind == EXPR_NUMBER && index->high->kind == EXPR_NUMBER && index->low->number > index->high->number)
+        if (index->low->kind == EXPR_NUMBER && index->high->kind == EXPR_NUMBER &&
+            index->low->number > index->high->number)
             return true;
     return false;
 }

@@ -98,13 +98,11 @@ static Schedule schedule_for(const Stmt *stmt, const Footprint *footprint) {
 static void note_arrays(Arena *arena, ForallReport *report, const Footprint *footprint) {
     FOR_EACH (access, footprint->accesses) {
         const Var *var = access->place ? root_variable(access->place) : NULL;
-        bool is_new = var && !var->is_scratch && var->type->kind == TYPE_ARRAY;
-        FOR_EACH (array, report->arrays)
-            is_new = is_new && array->name != var->name;
-        FOR_EACH (temporary, report->temporaries)
-            is_new = is_new && temporary->name != var->name;
-        if (is_new)
-            PUSH(arena, &report->arrays, (ArrayUse){var->name, var->type});
+        if (!var || var->is_scratch || var->type->kind != TYPE_ARRAY ||
+            map_get(&report->array_names, var->name))
+            continue;
+        map_put(arena, &report->array_names, var->name, var);
+        PUSH(arena, &report->arrays, (ArrayUse){var->name, var->type});
     }
 }
 

@@ -124,12 +124,11 @@ static Span first_span(Body body, Span otherwise) {
 static void note_loop(Lowering *lowering, const Stmt *forall, const Stmt *loop,
                       const char *obstacle) {
     ForallReport *report = report_for(lowering->arena, lowering->report, forall->forall.origin);
-    LoopNote note = {first_span(loop->count.body, loop->span), obstacle};
+    LoopNote note = {span_position(first_span(loop->count.body, loop->span)).line, obstacle};
     FOR_EACH (other, report->loops)
-        if (span_position(other->span).line == span_position(note.span).line &&
-            other->obstacle == obstacle)
+        if (other->line == note.line && other->obstacle == obstacle)
             return;
-    if (note.span.source)
+    if (note.line)
         PUSH(lowering->arena, &report->loops, note);
 }
 
