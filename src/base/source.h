@@ -16,6 +16,8 @@ typedef struct {
     VEC(uint32_t) line_starts;
 } Source;
 
+typedef VEC(const Source *) Sources;
+
 // The bytes [start, end) of a source. Code that the compiler made up has no source.
 typedef struct {
     const Source *source;

@@ -25,6 +25,9 @@ static bool is_source(const char *path, const Options *options, const Program *p
         FOR_EACH (source, program->sources)
             if (is_same_file(path, (*source)->path))
                 return true;
+    FOR_EACH (file, options->more_files)
+        if (is_same_file(path, *file))
+            return true;
     return is_same_file(path, options->file);
 }
 

@@ -10,6 +10,7 @@
 #include "driver/toolchain.h"
 #include "ir/print.h"
 #include "ir/verify.h"
+#include "lexer/notation.h"
 #include "lower/lower.h"
 
 #include <errno.h>
@@ -139,6 +140,8 @@ static Status run_or_build(Compilation *c) {
 static Status emit_syntax_tree(Compilation *c) {
     Draft draft;
     bool is_sound = print_syntax_tree(&c->diagnostics, c->source, draft_open(&draft));
+    FOR_EACH (file, c->options.sema.more_files)
+        is_sound &= print_syntax_tree(&c->diagnostics, *file, draft.stream);
     Bytes text = draft_close(c->arena, &draft);
     flush_diagnostics(c);
     return is_sound ? deliver_text(c->arena, &c->options, NULL, text) : STATUS_REJECTED;
@@ -174,18 +177,39 @@ static int interp(Compilation *c) {
     return interpret(c->program, &options);
 }
 
+static Status read_file(Arena *arena, const char *path, const Source **source) {
+    *source = source_read(arena, path);
+    if (*source)
+        return STATUS_SUCCESS;
+    if (errno == EFBIG)
+        return complain("'%s' is larger than the limit of %d MiB", path, SOURCE_SIZE_LIMIT >> 20);
+    return complain("cannot read '%s': %s", path, strerror(errno));
+}
+
+static Status read_files(Compilation *c) {
+    Status status = read_file(c->arena, c->options.file, &c->source);
+    FOR_EACH (path, c->options.more_files) {
+        const Source *source = c->source;
+        if (!status && source_notation(source) != NOTATION_MODULA)
+            status = read_file(c->arena, *path, &source);
+        if (!status && source_notation(source) == NOTATION_MODULA)
+            status = complain("a Modula program takes one file, so '%s' is too much; its modules "
+                              "are found by their names",
+                              *path);
+        PUSH(c->arena, &c->options.sema.more_files, source);
+    }
+    return status;
+}
+
 static int carry_out(void *compilation) {
     Compilation *c = compilation;
     const Options *options = &c->options;
-    c->source = source_read(c->arena, options->file);
-    if (!c->source && errno == EFBIG)
-        return complain("'%s' is larger than the limit of %d MiB", options->file,
-                        SOURCE_SIZE_LIMIT >> 20);
-    if (!c->source)
-        return complain("cannot read '%s': %s", options->file, strerror(errno));
+    Status status = read_files(c);
+    if (status)
+        return status;
     if (options->stage == STAGE_AST)
         return emit_syntax_tree(c);
-    Status status = check(c);
+    status = check(c);
     if (status)
         return status;
     switch (options->command) {

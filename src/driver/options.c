@@ -1,6 +1,7 @@
 #include "driver/options.h"
 
 #include "driver/option_table.h"
+#include "lexer/notation.h"
 
 #include <getopt.h>
 #include <stdlib.h>
@@ -199,6 +200,9 @@ static Status read_file_and_arguments(Parser *parser) {
     if (!options->file)
         return complain("no file is named; usage: parc %s %s", info->name, info->usage);
     const char *extra = take_first(&parser->operands);
+    for (; extra && may_name_fortran(options->file) && may_name_fortran(extra);
+         extra = take_first(&parser->operands))
+        PUSH(parser->arena, &options->more_files, extra);
     if (!extra && !runs)
         extra = take_first(&parser->rest);
     if (extra)

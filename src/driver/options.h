@@ -24,6 +24,7 @@ typedef struct {
     Command command;
     bool wants_help, wants_version; // if either is set, there may be no command and no file
     const char *file;
+    Words more_files;   // of a Fortran program
     const char *output; // NULL without -o
     Words arguments;    // for the program
     SemaOptions sema;

@@ -36,6 +36,7 @@ struct Var {
     const Module *module;      // of a global; in a foreign module it is a C variable of that name
     bool is_scratch;           // always written before it is read, so it need not start as zero
     bool is_exposed;           // found by lowering: a pointer may lead into it
+    bool is_bound;             // made by lowering: holds a loop's bound, and is assigned once
     bool is_table;             // made by lowering: a small array that many processes read whole
     // An ADDRESS that is only ever given NIL or memory that nothing else in its scope leads to:
     // fresh memory, or a node's own variable. Lowering names that memory `owned`.
@@ -401,8 +402,8 @@ typedef struct {
     VEC(const ForallOrigin *) foralls; // each in the user's files, in the order of the text
     VEC(const NetOrigin *) nets;
     VEC(PartOrigin *) parts;
-    VEC(NetMeeting *) meetings;  // point k is at k - 1
-    VEC(const Source *) sources; // every file that was read; the program module's first
+    VEC(NetMeeting *) meetings; // point k is at k - 1
+    Sources sources;            // every file that was read; the program module's first
     // The user's code takes or computes addresses, so a pointer may lead anywhere.
     bool uses_addresses;
     // Lowering has copied code out of the library, so a listing cannot just import it.

@@ -18,6 +18,10 @@ typedef struct AstExpr AstExpr;
 typedef struct AstType AstType;
 typedef struct AstStmt AstStmt;
 typedef struct AstDecl AstDecl;
+// These three are in fortran_ast.h.
+typedef struct AstImpliedDo AstImpliedDo;
+typedef struct AstCommand AstCommand;
+typedef struct AstSpec AstSpec;
 typedef VEC(Name) NameList;
 typedef VEC(AstExpr *) AstExprs;
 typedef VEC(AstStmt *) AstBody;
@@ -38,6 +42,8 @@ typedef struct {
 typedef VEC(AstElement) AstElements;
 
 typedef enum { AST_PLUS, AST_MINUS, AST_NOT } AstUnaryOp;
+typedef enum { INFIX_POWER, INFIX_CONCATENATE, INFIX_EQV, INFIX_NEQV, INFIX_DEFINED } AstInfixOp;
+typedef enum { LITERAL_REAL, LITERAL_LOGICAL, LITERAL_BITS } AstLiteralKind;
 
 typedef enum {
     AST_WHOLE,
@@ -53,12 +59,19 @@ typedef enum {
     AST_BINARY,
     AST_CONSTRUCTOR,
     AST_OPERATOR, // as the first argument of REDUCE and SCAN
-    AST_TUPLE,    // two or more coordinates
+    AST_TUPLE,    // coordinates; in Fortran also a COMPLEX number, or one value in parentheses
     AST_OF,
     AST_SECTION, // `low..high` as a subscript
     AST_ITEM,    // of a SEND or RECEIVE, which are calls
     AST_CHOICE,  // `IF c THEN a ELSE b`, among the neighbours of a net
     AST_INVALID, // stands for text with a syntax error
+    // Only Fortran has these. Its subscripts are the arguments of an AST_CALL.
+    AST_LITERAL, // whose value depends on its kind
+    AST_KINDED,  // `literal_kind`
+    AST_INFIX,
+    AST_TRIPLET,
+    AST_KEYWORD, // `name = value` as an argument
+    AST_IMPLIED_DO,
 } AstExprKind;
 
 struct AstExpr {
@@ -109,6 +122,28 @@ struct AstExpr {
         struct {
             AstExpr *condition, *then, *otherwise;
         } choice;
+        struct {
+            AstLiteralKind kind;
+            const char *text;
+            uint64_t bits;
+        } literal;
+        struct {
+            AstExpr *literal, *kind;
+        } kinded;
+        struct {
+            AstInfixOp op;
+            AstExpr *left, *right; // a defined operator may lack the left one
+            const char *name;      // of that
+        } infix;
+        struct {
+            AstExpr *low, *high, *step; // each may be NULL
+            Name allocator;
+        } triplet;
+        struct {
+            Name name;
+            AstExpr *value;
+        } keyword;
+        AstImpliedDo *implied;
     };
 };
 
@@ -213,7 +248,17 @@ typedef enum {
     AST_FORALL,
     AST_PART, // PARBEGIN ... PAREND; `NET := n` is an assignment
     AST_IDENTIFY,
+    // Only Fortran has these.
+    AST_LABEL, // of the statement after it
+    AST_GOTO,  // also a computed one, and an arithmetic IF
+    AST_LEAVE, // EXIT and CYCLE
+    AST_WHERE, // a branch
+    AST_SWEEP, // FORALL and DO CONCURRENT
+    AST_COMMAND,
+    AST_SPECIFICATION,
 } AstStmtKind;
+
+typedef enum { SWEEP_FORALL, SWEEP_SYNC, SWEEP_PARALLEL, SWEEP_CONCURRENT } AstSweepKind;
 
 struct AstStmt {
     AstStmtKind kind;
@@ -256,7 +301,25 @@ struct AstStmt {
             AstBlock block;
             Span begin, end; // the keywords
         } part;
+        struct {
+            int number;
+            bool is_repeated; // for an outer loop that ends on the same statement
+        } label;
+        struct {
+            AstExprs labels;
+            AstExpr *selector; // may be NULL
+            bool is_arithmetic;
+        } jump;
+        bool is_cycle;
+        struct {
+            AstSweepKind kind;
+            AstExprs header; // keywords with triplets, and perhaps a mask
+            AstBody body;
+        } sweep;
+        AstCommand *command;
+        AstSpec *spec;
     };
+    Name construct; // in Fortran: its name, or that of the one which EXIT or CYCLE means
 };
 
 // ---- Declarations

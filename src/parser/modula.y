@@ -26,36 +26,13 @@ bool modula_accepts(modula_pstate *state, int token);
 }
 
 %code {
-// No level of nesting takes more entries than this on the parser's stack.
-#define YYMAXDEPTH (16 * NESTING_LIMIT)
+#define PHRASE_PARSER parser
+#include "parser/actions.h"
 
-#define YYLLOC_DEFAULT(whole, parts, count)                                                        \
-    do {                                                                                           \
-        (whole) = (Extent){YYRHSLOC(parts, 0).end, YYRHSLOC(parts, count).end, 0};                 \
-        for (int k = (count); k > 0; k--) {                                                        \
-            Extent part = YYRHSLOC(parts, k);                                                      \
-            (whole).start = part.end > part.start ? part.start : (whole).start;                    \
-            (whole).height = part.height > (whole).height ? part.height : (whole).height;          \
-        }                                                                                          \
-    } while (0)
-
-#define MAKE(T, ...) NEW(parser->arena, T, __VA_ARGS__)
-#define NODE(T, at, node_kind, ...)                                                                \
-    MAKE(T, .kind = node_kind, .span = node_span(parser, &(at)), __VA_ARGS__)
-#define EXPR(...) NODE(AstExpr, __VA_ARGS__)
-#define STMT(...) NODE(AstStmt, __VA_ARGS__)
 #define TYPE(...) NODE(AstType, __VA_ARGS__)
 #define DECL(decl_kind, name, ...)                                                                 \
     MAKE(AstDecl, .kind = decl_kind, .names = {MAKE(Name, (name).text, (name).span), 1, 1},        \
          __VA_ARGS__)
-#define BINARY(at, op, left, right) EXPR(at, AST_BINARY, .binary = {op, left, right})
-#define UNARY(at, op, operand) EXPR(at, AST_UNARY, .unary = {op, operand})
-
-// Lists
-#define EMPTY(list) ((list) = (__typeof__(list)){0})
-#define ADD(list, ...) PUSH(parser->arena, &(list), __VA_ARGS__)
-#define START(list, ...) EMPTY(list); ADD(list, __VA_ARGS__)
-#define EXTEND(list, earlier, ...) (list) = (earlier); ADD(list, __VA_ARGS__)
 
 // Bison calls this only when its stack is full.
 static void modula_error(const Extent *extent, Parser *parser, const char *message) {

@@ -156,20 +156,11 @@ static void feed_tokens(Feed *feed, Lexer *lexer, yyscan_t scanner) {
 }
 
 static bool is_readable(Diagnostics *diagnostics, const Source *source) {
-    Span start = {source, 0, 0};
-    if (memchr(source->text, '\0', source->length)) {
-        report_error(diagnostics, start, "this file is not UTF-8 text: it holds zero bytes");
-        report_hint(diagnostics, "if it is UTF-16, save it as UTF-8");
+    if (!source_is_text(diagnostics, source))
         return false;
-    }
-    if (source->text[strspn(source->text, " \t\r\n\f\v")] == '\0') {
-        report_error(diagnostics, start, "this file is empty");
-        return false;
-    }
-    if (source_notation(source) == NOTATION_FORTRAN) {
-        report_error(diagnostics, start, "the Fortran notation is not supported yet");
-        report_hint(diagnostics, "a .par file in the Modula notation starts with a (* comment *), "
-                                 "'MODULE name;', DEFINITION or IMPLEMENTATION");
+    if (source_notation(source) != NOTATION_MODULA) {
+        report_error(diagnostics, (Span){source, 0, 0},
+                     "a module in the Fortran notation cannot be imported");
         return false;
     }
     return true;

@@ -63,6 +63,12 @@ static Expr *check_by_kind(Checker *c, const AstExpr *ast, const Type *wanted) {
     case AST_ITEM:
         return ERROR(c, ast->span, "only SEND and RECEIVE take an item with a direction");
     case AST_CHOICE:
+    case AST_LITERAL:
+    case AST_KINDED:
+    case AST_INFIX:
+    case AST_TRIPLET:
+    case AST_KEYWORD:
+    case AST_IMPLIED_DO:
     case AST_INVALID: break;
     }
     return NULL;

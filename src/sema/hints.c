@@ -185,6 +185,13 @@ void hint_at_field(Checker *c, const Type *record, const char *name) {
     offer(c, guess);
 }
 
+void hint_at_nearest(Checker *c, NameList known, const char *name) {
+    Guess guess = guess_for(name);
+    FOR_EACH (other, known)
+        consider(&guess, other->text);
+    offer(c, guess);
+}
+
 void hint_at_module(Checker *c, const char *name) {
     if (c->diagnostics->dropped_latest)
         return;

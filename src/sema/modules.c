@@ -5,6 +5,7 @@
 #include "sema/procedures.h"
 #include "sema/statements.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 void check_end_name(Checker *c, Name name, Name end_name) {
@@ -219,4 +220,26 @@ void check_units(Checker *c, Unit *first) {
     body_append(c->arena, &body, main->body);
     main->body = body;
     PUSH(c->arena, &c->program->procs, main);
+}
+
+const Symbol *support_symbol(Checker *c, const char *module, const char *name) {
+    if (c->units.count == 0) // it stands for the program
+        PUSH(c->arena, &c->units, NEW(c->arena, Unit, .module = NEW(c->arena, Module, .name = "")));
+    Context around = c->at;
+    size_t known = c->units.count;
+    c->at = (Context){.scope = unit_scope(c, c->units.items[0])};
+    const char *beside = arena_format(c->arena, "%s/%s", c->options->library_folder, module);
+    const Symbol *symbol =
+        import_module(c, (Name){module, {source_from_text(c->arena, beside, "", 0), 0, 0}});
+    for (size_t k = known; k < c->units.count; k++)
+        if (c->units.items[k]->implementation)
+            check_implementation(c, c->units.items[k]);
+    c->at = around;
+    symbol = symbol->kind == SYMBOL_MODULE ? scope_own(symbol->exports, name) : NULL;
+    if (!symbol || symbol->kind == SYMBOL_INVALID) {
+        fprintf(stderr, "parc: the standard library in %s lacks %s.%s\n",
+                c->options->library_folder, module, name);
+        exit(2);
+    }
+    return symbol;
 }

@@ -6,6 +6,9 @@
 // Checks a unit and all that it imports, and makes the program's main procedure.
 void check_units(Checker *c, Unit *first);
 
+// What a module of the standard library exports under a name, for a program in another notation.
+const Symbol *support_symbol(Checker *c, const char *module, const char *name);
+
 // A local module is checked in three steps, each of which is taken for a whole block at a time.
 void enter_local_module(Checker *c, const AstModule *module);
 void import_into_local_module(Checker *c, const AstModule *module);

@@ -21,6 +21,11 @@ static Expr *whole_from(Checker *c, const char *text) {
 static Expr *real_from(Checker *c, const Type *type, const char *text) {
     char *end;
     errno = 0;
+    if (strpbrk(text, "dD")) { // Fortran's exponent letter
+        char *plain = arena_format(c->arena, "%s", text);
+        *strpbrk(plain, "dD") = 'e';
+        text = plain;
+    }
     double value = strtod(text, &end);
     bool is_good = end != text && !*end && !errno && !text[strspn(text, "0123456789+-.eE")];
     return is_good ? real_constant(c, type, value) : NULL;
@@ -61,8 +66,9 @@ static Expr *value_like(Checker *c, const Expr *written, const char *text, const
     }
     if (type->kind == TYPE_BOOLEAN) {
         *wanted = "TRUE or FALSE";
-        bool is_true = strcasecmp(text, "TRUE") == 0;
-        return is_true || strcasecmp(text, "FALSE") == 0 ? expr_boolean(c->arena, is_true) : NULL;
+        bool is_true = strcasecmp(text, "TRUE") == 0 || strcasecmp(text, ".TRUE.") == 0;
+        bool is_false = strcasecmp(text, "FALSE") == 0 || strcasecmp(text, ".FALSE.") == 0;
+        return is_true || is_false ? expr_boolean(c->arena, is_true) : NULL;
     }
     return NULL;
 }
@@ -89,10 +95,11 @@ void prepare_overrides(Checker *c) {
             arena_format(c->arena, "the program has no top-level constant %s", override->name);
 }
 
-Expr *apply_override(Checker *c, const Symbol *constant, Expr *written) {
+Expr *override_named(Checker *c, const char *name, int (*compare)(const char *, const char *),
+                     Expr *written) {
     Expr *result = written;
     FOR_EACH (override, c->options->overrides) {
-        if (strcmp(override->name, constant->name.text) != 0 || !can_be_overridden(c, constant))
+        if (compare(override->name, name) != 0)
             continue;
         const char *wanted = NULL;
         Expr *value = written ? value_like(c, written, override->value, &wanted) : NULL;
@@ -105,6 +112,11 @@ Expr *apply_override(Checker *c, const Symbol *constant, Expr *written) {
             override->problem = "only numbers, truth values, enumerations and text can be set";
     }
     return result;
+}
+
+Expr *apply_override(Checker *c, const Symbol *constant, Expr *written) {
+    bool is_meant = c->options->overrides.count > 0 && can_be_overridden(c, constant);
+    return is_meant ? override_named(c, constant->name.text, strcmp, written) : written;
 }
 
 bool overrides_have_problem(const Checker *c) {

@@ -8,4 +8,7 @@
 void prepare_overrides(Checker *c);
 // The value that the constant is to have.
 Expr *apply_override(Checker *c, const Symbol *constant, Expr *written);
+// The same for a top-level constant of any notation, whose names compare like this.
+Expr *override_named(Checker *c, const char *name, int (*compare)(const char *, const char *),
+                     Expr *written);
 bool overrides_have_problem(const Checker *c);

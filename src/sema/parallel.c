@@ -1,5 +1,6 @@
 #include "sema/parallel.h"
 
+#include "lexer/notation.h"
 #include "sema/races.h"
 #include "sema/reach.h"
 
@@ -9,10 +10,11 @@ static void report_slip(Checker *c, const Stmt *store) {
         c->diagnostics, store->span,
         "every process stores its own value to the shared variable '%s', and only one remains",
         name);
-    report_hint(c->diagnostics,
-                "combine the values with REDUCE or INC, or make '%s' private in "
-                "the FORALL's VAR section",
-                name);
+    report_hint(c->diagnostics, "combine the values with REDUCE or INC, or make '%s' private %s",
+                name,
+                source_notation(store->span.source) == NOTATION_MODULA
+                    ? "in the FORALL's VAR section"
+                    : "by declaring it at the top of the FORALL");
 }
 
 static void report_row_slip(Checker *c, const Stmt *store) {
@@ -22,8 +24,11 @@ static void report_row_slip(Checker *c, const Stmt *store) {
                  name);
     report_hint(c->diagnostics,
                 "to REDUCE over the whole grid, use one FORALL with two indices; "
-                "or use INC, or make '%s' private in the outer FORALL's VAR section",
-                name);
+                "or use INC, or make '%s' private %s",
+                name,
+                source_notation(store->span.source) == NOTATION_MODULA
+                    ? "in the outer FORALL's VAR section"
+                    : "by declaring it at the top of the outer FORALL");
 }
 
 static void report_race(Checker *c, Race race) {

@@ -15,6 +15,7 @@ typedef struct {
     VEC(const char *) include_folders;
     const char *library_folder;
     VEC(Override) overrides;
+    Sources more_files;  // of a Fortran program
     bool accepts_module; // the file need not be a program: it may be a part of a separate module
 } SemaOptions;
 

@@ -184,6 +184,13 @@ void check_statement(Checker *c, const AstStmt *ast, Body *out) {
     case AST_FORALL: check_forall(c, ast, NULL, out); break;
     case AST_PART: check_part(c, ast, out); break;
     case AST_IDENTIFY: check_identify(c, ast, out); break;
+    case AST_WHERE:
+    case AST_LABEL:
+    case AST_GOTO:
+    case AST_LEAVE:
+    case AST_SWEEP:
+    case AST_COMMAND:
+    case AST_SPECIFICATION: break;
     }
 }
 

@@ -1,0 +1,318 @@
+// The intrinsics that combine the elements of an array, and REDUCE and SCAN. Sums and their kin are
+// FORALLs whose processes contribute, so they combine in REDUCE's order, and on all threads.
+#include "sema/builtins.h"
+#include "sema/constants.h"
+#include "sema/expressions.h"
+#include "sema/fortran/intrinsics.h"
+
+#include <float.h>
+
+enum { MOST_UNROLLED = 8 };
+
+// ---- REDUCE and SCAN
+
+static bool may_be_in_lock_step(Translator *t, const Invocation *call) {
+    bool is_direct_in_part = t->at.part && t->at.region == t->at.part;
+    const Enclosure *forall = is_direct_in_part ? NULL : t->at.forall;
+    if (forall ? forall->stmt->forall.mode == FORALL_SYNC
+               : is_direct_in_part || t->at.space->owner->ast->kind >= UNIT_SUBROUTINE)
+        return true;
+    report_error(t->diagnostics, call->ast->span, "%s needs a group in lock-step, and %s has none",
+                 call->name, forall ? "IN PARALLEL" : "serial code");
+    return HINT(t, forall ? "use IN SYNC, or combine with CALL INC"
+                          : "put it in a FORALL (...) IN SYNC, or use SUM and its kin");
+}
+
+Value *translate_collective(Translator *t, const Invocation *call) {
+    AstExprs args = call->ast->call.args;
+    const AstExpr *first = args.count == 2 ? args.items[0] : NULL;
+    if (!first || (first->kind != AST_OPERATOR && !is_word(first, "min") && !is_word(first, "max")))
+        return ERROR(t, call->ast->span, "%s takes +, *, MIN, MAX, .AND. or .OR., and then a value",
+                     call->name);
+    BinaryOp op = first->kind == AST_OPERATOR ? first->op : is_word(first, "min") ? OP_MIN : OP_MAX;
+    Value *value = require_scalar(t, translate_expr(t, args.items[1]), "what is combined");
+    if (!may_be_in_lock_step(t, call) || !value)
+        return NULL;
+    if (op >= OP_AND ? value->type.class != CLASS_LOGICAL : value->type.class > CLASS_REAL)
+        return ERROR(t, value->span, "%s cannot combine %s with '%s'", call->name,
+                     describe_operand(t, value), operator_spelling(op));
+    return scalar_value(t, value->type,
+                        NEW(t->arena, Expr, EXPR_COLLECTIVE,
+                            value->type.class == CLASS_INTEGER && op <= OP_MULTIPLY,
+                            arithmetic_type(value->expr->type), t->at.span,
+                            .collective = {op, call->predefined->variant, value->expr}));
+}
+
+// ---- Combining all elements
+
+static Expr *selected(Translator *t, const Value *mask, Expr *const *positions) {
+    return mask ? element_at(t, mask, positions)->expr : expr_boolean(t->arena, true);
+}
+
+// The tree in which REDUCE combines its lanes.
+static Expr *combine_unrolled(Translator *t, BinaryOp op, const Value *array, int count) {
+    Expr *lanes[MOST_UNROLLED];
+    for (int k = 0; k < count; k++)
+        lanes[k] = element_at(t, array, &(Expr *){whole(t, k)})->expr;
+    for (int width = MOST_UNROLLED / 2; width > 0; width /= 2)
+        for (int k = 0; k < width && k + width < count; k++)
+            lanes[k] = operate(t, op, lanes[k], lanes[k + width]);
+    return lanes[0];
+}
+
+static Expr *combine_by_forall(Translator *t, BinaryOp op, const Value *array, const Value *mask) {
+    Expr *total = temporary(t, "total", arithmetic_type(array->expr->type));
+    Traversal traversal = begin_traversal(t, array);
+    Expr *is_selected = selected(t, mask, traversal.positions);
+    Body *outer = open_code(t);
+    emit(t, NEW(t->arena, Stmt, STMT_CONTRIBUTE,
+                array->type.class == CLASS_INTEGER && op <= OP_MULTIPLY,
+                .contribute = {op, false, total, element_at(t, array, traversal.positions)->expr}));
+    emit_if(t, is_selected, outer);
+    end_as_forall(t, &traversal, FORALL_PARALLEL);
+    map_put(t->arena, &t->fixed, total->var, total->var);
+    return total;
+}
+
+static Value *part_of_elements(Translator *t, const Value *array, bool is_imaginary) {
+    Value *parts = as_result(t, array);
+    parts->type.class = CLASS_REAL;
+    parts->expr = complex_part(t, array, is_imaginary);
+    parts->constants = (Exprs){0};
+    return parts;
+}
+
+static Value *complex_product(Translator *t, const Value *array, const Value *mask) {
+    Value *product = new_scalar(t, array);
+    store_scalar(t, product, scalar_value(t, default_integer, whole(t, 1)));
+    Traversal traversal = begin_traversal(t, array);
+    Expr *is_selected = selected(t, mask, traversal.positions);
+    Body *outer = open_code(t);
+    store_scalar(
+        t, product,
+        combine_scalars(t, OP_MULTIPLY, product, element_at(t, array, traversal.positions)));
+    emit_if(t, is_selected, outer);
+    end_in_order(t, &traversal);
+    return as_result(t, product);
+}
+
+// Fortran's results for no elements are 0 and the largest finite numbers, not REDUCE's identities.
+static Value *combine_all(Translator *t, BinaryOp op, const Value *array, const Value *mask) {
+    DataType type = array->type;
+    if (type.class == CLASS_COMPLEX && op == OP_MULTIPLY)
+        return complex_product(t, array, mask);
+    if (type.class == CLASS_COMPLEX) {
+        Expr *real = combine_all(t, op, part_of_elements(t, array, false), mask)->expr;
+        Expr *imaginary = combine_all(t, op, part_of_elements(t, array, true), mask)->expr;
+        return scalar_value(t, type, complex_of(t, type.kind, real, imaginary));
+    }
+    const Expr *size = size_of(t, array);
+    bool is_few = !mask && array->rank == 1 && size->kind == EXPR_NUMBER && size->number > 0 &&
+                  size->number <= MOST_UNROLLED;
+    Expr *total = is_few ? combine_unrolled(t, op, array, (int)size->number)
+                         : combine_by_forall(t, op, array, mask);
+    const Type *stored = ir_type(t, type, NULL);
+    if (op == OP_ADD && type.class == CLASS_REAL)
+        total = operate(t, op, total, real_constant(t->checker, stored, 0));
+    if ((op == OP_MIN || op == OP_MAX) && !is_few)
+        total = operate(
+            t, op, total,
+            type.class == CLASS_INTEGER
+                ? whole(t, op == OP_MIN ? stored->ordinal.high : stored->ordinal.low)
+                : real_constant(t->checker, stored,
+                                (op == OP_MIN ? 1 : -1) * (type.kind == 4 ? FLT_MAX : DBL_MAX)));
+    return scalar_value(t, type, total);
+}
+
+// The positions of the first extreme element, counted from 1; zeros if there is none.
+static Exprs locate(Translator *t, BinaryOp op, const Value *array, const Value *mask) {
+    Exprs found = {0};
+    for (int k = 0; k < array->rank; k++) {
+        PUSH(t->arena, &found, temporary(t, "found", &type_longint));
+        emit_assign(t, LAST(found), whole(t, 0));
+    }
+    Value *best =
+        variable_value(t, array->type, new_local(t, "best", arithmetic_type(array->expr->type)));
+    Traversal traversal = begin_traversal(t, array);
+    Expr *is_selected = selected(t, mask, traversal.positions);
+    Body *if_selected = open_code(t);
+    Expr *element = repeatable(t, element_at(t, array, traversal.positions)->expr);
+    Expr *is_first = operate(t, OP_EQUAL, found.items[0], whole(t, 0));
+    if (array->type.class == CLASS_REAL) // anything is better than a NaN
+        is_first = operate(t, OP_OR, is_first,
+                           operate(t, OP_AND, operate(t, OP_UNEQUAL, best->expr, best->expr),
+                                   operate(t, OP_EQUAL, element, element)));
+    Body *if_better = open_code(t);
+    emit_assign(t, best->expr, element);
+    for (int k = 0; k < array->rank; k++)
+        emit_assign(t, found.items[k], shifted(t, traversal.positions[k], 1));
+    emit_if(t, operate(t, OP_OR, operate(t, op, element, best->expr), is_first), if_better);
+    emit_if(t, is_selected, if_selected);
+    end_in_order(t, &traversal);
+    return found;
+}
+
+// ---- Along one dimension
+
+static bool locates(BinaryOp op) {
+    return op == OP_LESS || op == OP_GREATER;
+}
+
+// The elements along the axis, where the others are at the positions.
+static Value *line_of(Translator *t, const Value *array, int axis, Expr *const *others) {
+    if (!array || array->rank == 0)
+        return (Value *)array;
+    Expr *positions[MAX_RANK];
+    for (int k = 0; k < array->rank; k++)
+        positions[k] = k == axis ? position(t, 0) : others[k - (k > axis)];
+    Elementwise each = begin_elements_of(t, &(Value){.rank = 1, .axes = {array->axes[axis]}});
+    return end_elementwise(t, &each, element_at(t, array, positions));
+}
+
+static Value *reduce_vector(Translator *t, BinaryOp op, const Value *vector, const Value *mask) {
+    return locates(op) ? scalar_value(t, default_integer, locate(t, op, vector, mask).items[0])
+                       : combine_all(t, op, vector, mask);
+}
+
+static Value *reduce_array(Translator *t, BinaryOp op, const Value *array, const Value *dim,
+                           Value *mask) {
+    int axis = dim ? axis_named(t, dim, array->rank) : 0;
+    if (axis < 0 || (mask && !conform(t, array, mask)))
+        return NULL;
+    mask = mask ? stable_value(t, mask) : NULL;
+    if (!dim && locates(op))
+        return vector_of(t, default_integer, locate(t, op, array, mask));
+    if (!dim || array->rank == 1)
+        return reduce_vector(t, op, array, mask);
+    Value shape = {.span = t->at.span, .rank = array->rank - 1};
+    for (int k = 0; k < shape.rank; k++)
+        shape.axes[k] = array->axes[k + (k >= axis)];
+    Value *result = new_array(t, locates(op) ? default_integer : array->type, NULL, &shape);
+    Traversal traversal = begin_traversal(t, result);
+    const Value *line = line_of(t, array, axis, traversal.positions);
+    Value *element = reduce_vector(t, op, line, line_of(t, mask, axis, traversal.positions));
+    store_scalar(t, element_at(t, result, traversal.positions), element);
+    end_independently(t, &traversal, result);
+    return as_result(t, result);
+}
+
+// ---- The handlers
+
+static Value *reduction(Translator *t, const Invocation *call) {
+    Value *dim = call->args[1];
+    bool is_mask = dim && dim->type.class == CLASS_LOGICAL && !call->args[2];
+    return reduce_array(t, call->predefined->variant, call->args[0], is_mask ? NULL : dim,
+                        is_mask ? dim : call->args[2]);
+}
+
+static Value *count(Translator *t, const Invocation *call) {
+    Value *ones = as_result(t, call->args[0]);
+    ones->type = default_integer;
+    ones->expr = expr_convert(t->arena, &type_integer, ones->expr);
+    ones->constants = (Exprs){0};
+    return apply_kind(t, call->args[2], &ones->type)
+               ? reduce_array(t, OP_ADD, ones, call->args[1], NULL)
+               : NULL;
+}
+
+static bool can_multiply(Translator *t, const Invocation *call) {
+    if (is_numeric(call->args[0]->type) == is_numeric(call->args[1]->type))
+        return true;
+    return ERROR(t, t->at.span, "%s takes two arrays of numbers, or two of truth values",
+                 call->name);
+}
+
+static Value *dot_product(Translator *t, const Invocation *call) {
+    Value *factors[] = {call->args[0], call->args[1]};
+    Elementwise each;
+    if (factors[0]->rank != 1)
+        return ERROR(t, factors[0]->span, "DOT_PRODUCT takes arrays of one dimension");
+    if (!can_multiply(t, call) || !begin_elementwise(t, &each, factors, 2))
+        return NULL;
+    DataType type = factors[0]->type;
+    if (type.class == CLASS_COMPLEX)
+        factors[0] = scalar_value(
+            t, type, call_for_kind(t, "Complex.Conjugate", type.kind, factors[0]->expr, NULL));
+    Value *terms = end_elementwise(
+        t, &each,
+        combine_scalars(t, is_numeric(type) ? OP_MULTIPLY : OP_AND, factors[0], factors[1]));
+    return combine_all(t, is_numeric(type) ? OP_ADD : OP_OR, terms, NULL);
+}
+
+static Value *norm(Translator *t, const Invocation *call) {
+    Value *x = call->args[0];
+    Elementwise each;
+    begin_elementwise(t, &each, &x, 1);
+    x->expr = repeatable(t, x->expr);
+    Value *squares = end_elementwise(t, &each, combine_scalars(t, OP_MULTIPLY, x, x));
+    Actual sum = {.span = t->at.span,
+                  .value = reduce_array(t, OP_ADD, squares, call->args[1], NULL)};
+    return sum.value ? apply_intrinsic(t, find_intrinsic("sqrt", true), (Actuals){&sum, 1, 1})
+                     : NULL;
+}
+
+static Value *vector_shape(Translator *t, Axis axis) {
+    return NEW(t->arena, Value, .span = t->at.span, .rank = 1, .axes = {axis});
+}
+
+// Each column of the result adds up multiples of the first factor's columns, in their order.
+static Value *matrix_product(Translator *t, const Invocation *call) {
+    Value *a = call->args[0];
+    Value *b = call->args[1];
+    if (a->rank > 2 || b->rank > 2 || a->rank + b->rank < 3)
+        return ERROR(t, t->at.span, "MATMUL takes two matrices, or a matrix and a vector");
+    Value *inner = vector_shape(t, a->axes[a->rank - 1]);
+    if (!can_multiply(t, call) || !conform(t, inner, vector_shape(t, b->axes[0])))
+        return NULL;
+    a = a->is_variable || a->array ? a : materialise(t, a);
+    Value rows = {.rank = a->rank - 1, .axes = {a->axes[0]}};
+    Value columns = {.rank = b->rank - 1, .axes = {b->axes[b->rank - 1]}};
+    Value shape = {.span = t->at.span,
+                   .rank = rows.rank + columns.rank,
+                   .axes = {rows.rank ? rows.axes[0] : columns.axes[0], columns.axes[0]}};
+    Value *result = new_array(t, wider_type(a->type, b->type), NULL, &shape);
+    bool adds = is_numeric(result->type);
+
+    Traversal j = begin_traversal(t, &columns);
+    Traversal i = begin_traversal(t, &rows);
+    store_scalar(
+        t,
+        element_at(t, result,
+                   (Expr *[]){rows.rank ? i.positions[0] : j.positions[0], j.positions[0]}),
+        neutral_value(t, result));
+    end_in_order(t, &i);
+    Traversal k = begin_traversal(t, inner);
+    Value *factor = stable_value(t, element_at(t, b, (Expr *[]){k.positions[0], j.positions[0]}));
+    i = begin_traversal(t, &rows);
+    Value *term =
+        element_at(t, a, (Expr *[]){rows.rank ? i.positions[0] : k.positions[0], k.positions[0]});
+    Value *sum = element_at(
+        t, result, (Expr *[]){rows.rank ? i.positions[0] : j.positions[0], j.positions[0]});
+    store_scalar(t, sum,
+                 combine_scalars(t, adds ? OP_ADD : OP_OR, sum,
+                                 combine_scalars(t, adds ? OP_MULTIPLY : OP_AND, term, factor)));
+    end_in_order(t, &i);
+    end_in_order(t, &k);
+    end_independently(t, &j, &columns);
+    return as_result(t, result);
+}
+
+#define REDUCTION(name, classes, op)                                                               \
+    { name, "array:" classes "[ dim:il? mask:l?", FORM_WHOLE, reduction, op, NULL }
+
+const Predefined reducing_intrinsics[] = {
+    REDUCTION("sum", "irc", OP_ADD),
+    REDUCTION("product", "irc", OP_MULTIPLY),
+    REDUCTION("minval", "ir", OP_MIN),
+    REDUCTION("maxval", "ir", OP_MAX),
+    REDUCTION("minloc", "ir", OP_LESS),
+    REDUCTION("maxloc", "ir", OP_GREATER),
+    {"all", "mask:l[ dim:i.?", FORM_WHOLE, reduction, OP_AND, NULL},
+    {"any", "mask:l[ dim:i.?", FORM_WHOLE, reduction, OP_OR, NULL},
+    {"count", "mask:l[ dim:i.? kind:i.?", FORM_WHOLE, count, 0, NULL},
+    {"dot_product", "vector_a:ircl[ vector_b:ircl[", FORM_WHOLE, dot_product, 0, NULL},
+    {"norm2", "x:r[ dim:i.?", FORM_WHOLE, norm, 0, NULL},
+    {"matmul", "matrix_a:ircl[ matrix_b:ircl[", FORM_WHOLE, matrix_product, 0, NULL},
+    {"reduce", "", FORM_SPECIAL, translate_collective, false, NULL},
+    {0},
+};
