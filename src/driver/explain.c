@@ -49,6 +49,8 @@ static const struct {
     [OPTIMISATION_GANGED] = {"ganged", "neighbouring processes run their FOR loop together"},
     [OPTIMISATION_MASKED] = {"masked",
                              "neighbouring processes run their loop together, under a mask"},
+    [OPTIMISATION_EDGES_SPLIT] = {"edges-split",
+                                  "the processes away from the edges run without their tests"},
     [OPTIMISATION_CHECKS_HOISTED] = {"checks-hoisted", "checks are made at the ends of a loop"},
     [OPTIMISATION_NARROW_LANES] = {"narrow-lanes", "small operands are computed in 32 bits"},
     [OPTIMISATION_LOCAL_SUMS] = {"local-sums", "each worker sums its own INCs"},

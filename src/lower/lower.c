@@ -52,6 +52,7 @@ static const Pass for_threads[] = {
     PASS(cut_into_strips),
     PASS(plan_combining),
     PASS(form_gangs),
+    PASS(split_edges),
     PASS(hoist_checks),
     PASS(guard_narrow_lanes),
     PASS(mark_vector_loops),

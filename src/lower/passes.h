@@ -43,6 +43,7 @@ void plan_schedules(Lowering *lowering);
 void cut_into_strips(Lowering *lowering);
 void plan_combining(Lowering *lowering);
 void form_gangs(Lowering *lowering);
+void split_edges(Lowering *lowering);
 void hoist_checks(Lowering *lowering);
 void guard_narrow_lanes(Lowering *lowering);
 void mark_vector_loops(Lowering *lowering);

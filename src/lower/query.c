@@ -80,6 +80,27 @@ bool stmt_is_loop(const Stmt *stmt) {
     return stmt->kind >= STMT_WHILE && stmt->kind <= STMT_FOR;
 }
 
+static bool is_nested_work(Stmt *stmt, void *context) {
+    (void)context;
+    return stmt_is_loop(stmt) || stmt->kind == STMT_FORALL;
+}
+
+bool is_innermost(const Stmt *stmt) {
+    return !search_body(&(Search){.stmt = is_nested_work}, *stmt_body(stmt, 0));
+}
+
+static bool node_may_harm(Expr *expr, void *context) {
+    bool divides = expr->kind == EXPR_BINARY && expr->type->kind == TYPE_WHOLE &&
+                   expr->binary.op >= OP_DIVIDE && expr->binary.op <= OP_MOD &&
+                   expr->binary.right->kind != EXPR_NUMBER;
+    return divides || node_may_fail(expr, context) || expr->kind == EXPR_INDEX ||
+           expr->kind == EXPR_DEREF;
+}
+
+bool is_harmless(const Expr *expr) {
+    return !expr_has(expr, node_may_harm, NULL);
+}
+
 static bool count_node(Expr *expr, void *count) {
     (void)expr;
     ++*(size_t *)count;

@@ -8,6 +8,9 @@
 bool may_fail(const Expr *expr);
 // Made of constants, indices and bounds alone, so no statement can change its value.
 bool is_fixed(const Expr *expr);
+// Safe to evaluate anywhere: it reads only whole variables, and cannot fail even where the
+// conditions around it, which may have proved its checks, do not hold.
+bool is_harmless(const Expr *expr);
 bool has_expr_kind(const Expr *expr, ExprKind kind);
 bool mentions(const Expr *expr, const Var *var);
 // A variable, from some place in it on, under another type.
@@ -20,6 +23,8 @@ bool is_intrinsic(const Expr *expr, Intrinsic which);
 
 bool stmt_has_kind(const Stmt *stmt, StmtKind kind);
 bool stmt_is_loop(const Stmt *stmt);
+// A loop or FORALL with neither inside it.
+bool is_innermost(const Stmt *stmt);
 size_t body_size(Body body);
 
 // Variables without repetition, in the order in which they were added. A zeroed set is empty.

@@ -29,6 +29,12 @@ Expr *keep_value(Saved *saved, const char *name, Expr *value) {
     return expr_copy(saved->arena, LAST(saved->body)->assign.target);
 }
 
+Expr *keep_bound(Saved *saved, const char *name, Expr *value) {
+    Expr *bound = keep_value(saved, name, value);
+    bound->var->is_bound = true;
+    return bound;
+}
+
 static bool node_may_change(Expr *expr, void *named) {
     if (expr->kind != EXPR_VAR)
         return expr->kind == EXPR_DEREF || expr->kind >= EXPR_CALL;

@@ -26,6 +26,7 @@ typedef struct {
 
 // A new variable that holds the value.
 Expr *keep_value(Saved *saved, const char *name, Expr *value);
+Expr *keep_bound(Saved *saved, const char *name, Expr *value);
 // The same, or the value itself if nothing can change it.
 Expr *save_value(Saved *saved, const char *name, Expr *value);
 // The same place, whatever changes later: its subscripts and pointer are saved.

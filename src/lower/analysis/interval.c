@@ -27,6 +27,10 @@ bool range_within(Range inner, Range outer) {
     return inner.low >= outer.low && inner.high <= outer.high;
 }
 
+bool range_is_modest(Range range) {
+    return range_within(range, (Range){-((Wide)1 << 56), (Wide)1 << 56});
+}
+
 // An empty intersection means that the code fails or is never reached, so any answer is right.
 static Range intersect(Range a, Range b) {
     Range both = {wide_max(a.low, b.low), wide_min(a.high, b.high)};
@@ -44,7 +48,10 @@ static void know_between(Arena *arena, Known *known, const Var *var, const Expr 
 }
 
 void know_indices(Arena *arena, Known *known, const Stmt *stmt) {
-    if (stmt->kind == STMT_FOR) {
+    if (stmt->kind == STMT_ASSIGN && stmt->assign.target->kind == EXPR_VAR &&
+        stmt->assign.target->var->is_bound) {
+        know(arena, known, stmt->assign.target->var, range_of(known, stmt->assign.value));
+    } else if (stmt->kind == STMT_FOR) {
         bool is_up = stmt->count.step > 0;
         know_between(arena, known, stmt->count.var, is_up ? stmt->count.from : stmt->count.to,
                      is_up ? stmt->count.to : stmt->count.from);

@@ -11,11 +11,13 @@ typedef struct Known {
 } Known;
 
 void know(Arena *arena, Known *known, const Var *var, Range range);
-// Learns the range of the indices that a FOR or FORALL declares.
+// Learns the range of the indices that a FOR or FORALL declares, or of a bound that is saved.
 void know_indices(Arena *arena, Known *known, const Stmt *stmt);
 
 Range range_of_type(const Type *type);
 bool range_within(Range inner, Range outer);
+// Dozens of such values can be added in 64 bits.
+bool range_is_modest(Range range);
 // If its evaluation does not fail.
 Range range_of(const Known *known, const Expr *expr);
 // The same for the node alone, given the ranges of its first operands.

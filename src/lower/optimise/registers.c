@@ -56,16 +56,14 @@ static const Expr *end_of_range(const Jammer *jammer, const Var *var, bool is_up
 
 // The least or greatest value of a sum of indices and invariants; NULL for anything else.
 static Expr *extreme(const Jammer *jammer, const Expr *expr, bool is_upper) {
-    const Range modest = {-((Wide)1 << 56), (Wide)1 << 56};
     if (expr->kind == EXPR_VAR && end_of_range(jammer, expr->var, is_upper))
         expr = end_of_range(jammer, expr->var, is_upper);
     if (expr->type->kind != TYPE_WHOLE || type_base(expr->type) == &type_longcard || may_fail(expr))
         return NULL;
     if (is_fixed(expr) || expr->kind == EXPR_VAR)
         if (region_is_invariant(jammer->region, expr))
-            return range_within(range_of(&(Known){0}, expr), modest)
-                       ? expr_copy(jammer->arena, expr)
-                       : NULL;
+            return range_is_modest(range_of(&(Known){0}, expr)) ? expr_copy(jammer->arena, expr)
+                                                                : NULL;
     if (expr->kind != EXPR_BINARY || expr->binary.op > OP_SUBTRACT)
         return NULL;
     Expr *left = extreme(jammer, expr->binary.left, is_upper);

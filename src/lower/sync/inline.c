@@ -162,10 +162,14 @@ static bool answer_in_forall(Expr *expr, void *context) {
     (void)context;
     if (is_intrinsic(expr, INTRINSIC_IN_FORALL))
         *expr = (Expr){.kind = EXPR_NUMBER, .type = &type_boolean, .number = true};
+    if (is_intrinsic(expr, INTRINSIC_IN_NODE))
+        *expr = (Expr){.kind = EXPR_NUMBER, .type = &type_boolean, .number = false};
     return false;
 }
 
 static bool is_never_true(const Expr *condition) {
+    if (condition->kind == EXPR_NUMBER)
+        return !condition->number;
     return condition->kind == EXPR_UNARY && condition->unary.op == OP_NOT &&
            condition->unary.operand->kind == EXPR_NUMBER && condition->unary.operand->number;
 }

@@ -233,6 +233,7 @@ static Stmt *turn_inside_out(Gang *gang, const Stmt *loop) {
     gang->size = gang->has_masked_loop ? MASKED_SIZE : STREAMING_SIZE;
     gang->lead = var_new(arena, VAR_INDEX, "lead", &type_longint);
     gang->tail = new_scratch(arena, "tail", &type_longint);
+    gang->tail->is_bound = true;
     PUSH(arena, &gang->declared, gang->tail);
     Body body =
         body_of(arena, stmt_set(arena, gang->tail,

@@ -155,11 +155,6 @@ static bool strip_stmt(Stmt *stmt, void *hoister) {
     return false;
 }
 
-static bool is_nested_work(Stmt *stmt, void *context) {
-    (void)context;
-    return stmt_is_loop(stmt) || stmt->kind == STMT_FORALL;
-}
-
 static Expr *conjunction(Arena *arena, Exprs tests) {
     Expr *all = tests.items[0];
     for (size_t k = 1; k < tests.count; k++)
@@ -173,7 +168,8 @@ static bool is_plain(const Expr *bound) {
 
 static Stmt *with_fast_copy(Lowering *lowering, const Known *known, Stmt *loop) {
     Arena *arena = lowering->arena;
-    if (!is_plain(loop->count.from) || body_size(loop->count.body) > BODY_LIMIT)
+    if (loop->count.is_fallback || !is_plain(loop->count.from) ||
+        body_size(loop->count.body) > BODY_LIMIT)
         return loop;
     Hoister hoister = {arena, region_of(lowering, loop), loop, .known = {.outer = known}};
     if (region_traits(hoister.region) & TRAIT_VISIBLE)
@@ -201,8 +197,7 @@ static void hoist_in(Lowering *lowering, Known *known, const Stmt *forall, Body 
     FOR_EACH (slot, body) {
         Stmt *stmt = *slot;
         know_indices(lowering->arena, known, stmt);
-        if (stmt->kind == STMT_FOR &&
-            !search_body(&(Search){.stmt = is_nested_work}, stmt->count.body))
+        if (stmt->kind == STMT_FOR && is_innermost(stmt))
             *slot = with_fast_copy(lowering, known, stmt);
         else
             FOR_EACH_BODY (inner, stmt)

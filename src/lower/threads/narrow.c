@@ -33,21 +33,9 @@ static void show_range(Arena *arena, Expr **slot, Range range) {
                     .span = expr->span, .operand = expr);
 }
 
-static bool is_plain_operand(Expr *expr, void *context) {
-    (void)context;
-    return !may_fail(expr) && (expr->kind == EXPR_VAR || !expr_is_designator(expr));
-}
-
-static bool is_unsafe_operand(Expr *expr, void *context) {
-    bool divides = expr->kind == EXPR_BINARY && expr->binary.op >= OP_DIVIDE &&
-                   expr->binary.op <= OP_MOD && expr->type->kind == TYPE_WHOLE;
-    return !is_plain_operand(expr, context) || (divides && expr->binary.right->kind != EXPR_NUMBER);
-}
-
 // A vector loop does better without the branch that AND and OR imply.
 static void drop_short_circuit(Expr *expr) {
-    if ((expr->binary.op == OP_AND || expr->binary.op == OP_OR) &&
-        !search_expr(&(Search){.expr = is_unsafe_operand}, expr->binary.right))
+    if ((expr->binary.op == OP_AND || expr->binary.op == OP_OR) && is_harmless(expr->binary.right))
         expr->binary.op = expr->binary.op == OP_AND ? OP_MIN : OP_MAX;
 }
 

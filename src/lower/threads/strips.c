@@ -31,7 +31,7 @@ static void settle_bounds(Arena *arena, Stmt **slot) {
     Saved saved = {.arena = arena};
     FOR_EACH_EXPR (bound, stmt)
         if (!is_settled(*bound))
-            *bound = keep_value(&saved, bound_at % 2 ? "high" : "low", *bound);
+            *bound = keep_bound(&saved, bound_at % 2 ? "high" : "low", *bound);
     PUSH(arena, &saved.body, stmt);
     if (saved.vars.count)
         *slot = stmt_block(arena, saved.vars, saved.body);
