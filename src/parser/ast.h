@@ -43,7 +43,7 @@ typedef VEC(AstElement) AstElements;
 
 typedef enum { AST_PLUS, AST_MINUS, AST_NOT } AstUnaryOp;
 typedef enum { INFIX_POWER, INFIX_CONCATENATE, INFIX_EQV, INFIX_NEQV, INFIX_DEFINED } AstInfixOp;
-typedef enum { LITERAL_REAL, LITERAL_LOGICAL, LITERAL_BITS } AstLiteralKind;
+typedef enum { LITERAL_REAL, LITERAL_LOGICAL, LITERAL_BITS, LITERAL_LABEL } AstLiteralKind;
 
 typedef enum {
     AST_WHOLE,
@@ -258,6 +258,8 @@ typedef enum {
     AST_SPECIFICATION,
 } AstStmtKind;
 
+// The last is a CALL with alternate returns, whose labels are taken out of its arguments.
+typedef enum { JUMP_BY_NUMBER, JUMP_BY_SIGN, JUMP_AFTER_CALL } AstJumpKind;
 typedef enum { SWEEP_FORALL, SWEEP_SYNC, SWEEP_PARALLEL, SWEEP_CONCURRENT } AstSweepKind;
 
 struct AstStmt {
@@ -308,7 +310,7 @@ struct AstStmt {
         struct {
             AstExprs labels;
             AstExpr *selector; // may be NULL
-            bool is_arithmetic;
+            AstJumpKind kind;
         } jump;
         bool is_cycle;
         struct {

@@ -80,7 +80,7 @@ static int label_number(Wide number) {
 %token CONCURRENT EXIT CYCLE GOTO CONTINUE CALL RETURN BLOCK WHERE ELSEWHERE FORALL
 %token DEFNET DIR NEIGHBOR ENDEF SHORT_IF IDENTIFY PARBEGIN OF
 
-%nterm <Name> optional_name result
+%nterm <Name> optional_name result dummy
 %nterm <NameList> names dummies dummy_list
 %nterm <AstUnit *> heading prefixes
 %nterm <AstBody> specification implicits commons data_sets
@@ -179,9 +179,13 @@ dummies
     ;
 
 dummy_list
-    : names
-    | '*' { EMPTY($$); REFUSE(@1, "an alternate return"); }
-    | names ',' '*' { $$ = $1; REFUSE(@3, "an alternate return"); }
+    : dummy { START($$, $1); }
+    | dummy_list ',' dummy { EXTEND($$, $1, $3); }
+    ;
+
+dummy
+    : NAME
+    | '*' { $$ = (Name){NULL, SPAN(@$)}; }
     ;
 
 result
@@ -363,15 +367,14 @@ action
     : assignment
     | where assignment { $$ = $1; ADD($$->branch.then, $2); }
     | forall assignment { $$ = $1; ADD($$->sweep.body, $2); }
-    | CALL designator
-      { $$ = STMT(@$, AST_CALL_STMT, .call = $2->kind == AST_CALL ? $2 : EXPR(@2, AST_CALL, .call = {.callee = $2})); }
+    | CALL designator { $$ = call_statement(parser, node_span(&parser->base, &@$), $2); }
     | RETURN { $$ = STMT(@$, AST_RETURN, .value = NULL); }
-    | RETURN expression { $$ = NULL; (void)$2; REFUSE(@2, "an alternate return"); }
+    | RETURN expression { $$ = STMT(@$, AST_RETURN, .value = $2); }
     | EXIT optional_name { $$ = STMT(@$, AST_LEAVE, .construct = $2, .is_cycle = false); }
     | CYCLE optional_name { $$ = STMT(@$, AST_LEAVE, .construct = $2, .is_cycle = true); }
     | GOTO label { $$ = STMT(@$, AST_GOTO, .jump = {.labels = ONLY(AstExpr *, $2)}); }
     | GOTO '(' labels ')' optional_comma expression { $$ = STMT(@$, AST_GOTO, .jump = {$3, .selector = $6}); }
-    | IF condition labels { $$ = STMT(@$, AST_GOTO, .jump = {$3, $2, true}); }
+    | IF condition labels { $$ = STMT(@$, AST_GOTO, .jump = {$3, $2, JUMP_BY_SIGN}); }
     | COMMAND list optional_arguments { $$ = COMMAND(@$, $1, $2, $3); }
     | COMMAND list ',' arguments { $$ = COMMAND(@$, $1, $2, $4); }
     | BARE_COMMAND optional_arguments { $$ = COMMAND(@$, $1, .items = $2); }
@@ -470,7 +473,7 @@ plain_argument
     | '+' { $$ = EXPR(@$, AST_OPERATOR, .op = OP_ADD); }
     | AND { $$ = EXPR(@$, AST_OPERATOR, .op = OP_AND); }
     | OR { $$ = EXPR(@$, AST_OPERATOR, .op = OP_OR); }
-    | '*' WHOLE { $$ = NULL; (void)$2; REFUSE(@$, "an alternate return"); }
+    | '*' WHOLE { $$ = LITERAL(@$, LITERAL_LABEL, .bits = (uint64_t)$2); }
     ;
 
 bound

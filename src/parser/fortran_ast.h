@@ -130,8 +130,9 @@ typedef enum {
 
 struct AstUnit {
     AstUnitKind kind;
-    Name name; // always has a span, but a main program or BLOCK DATA may have no text
-    NameList dummies, prefixes;
+    Name name;        // always has a span, but a main program or BLOCK DATA may have no text
+    NameList dummies; // a star, for an alternate return, has no text
+    NameList prefixes;
     Name result;
     AstTypeSpec *type;
     AstBody body;

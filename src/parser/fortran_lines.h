@@ -68,6 +68,7 @@ typedef struct {
 void report_unexpected_in_line(LineParser *parser, const char *const *expected, size_t count);
 // `(items)`, which is an implied DO if an item assigns its variable.
 AstExpr *parenthesised(LineParser *parser, Span span, AstExprs items);
+AstStmt *call_statement(LineParser *parser, Span span, AstExpr *designator);
 
 // ---- fortran_nesting.c
 

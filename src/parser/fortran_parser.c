@@ -35,6 +35,25 @@ AstExpr *parenthesised(LineParser *parser, Span span, AstExprs items) {
                               limits == 3 ? items.items[at + 2] : NULL));
 }
 
+AstStmt *call_statement(LineParser *parser, Span span, AstExpr *designator) {
+    Arena *arena = parser->base.arena;
+    bool has_args = designator->kind == AST_CALL;
+    AstExpr *call = NEW(arena, AstExpr, AST_CALL, designator->span,
+                        .call.callee = has_args ? designator->call.callee : designator);
+    AstExprs labels = {0};
+    for (size_t k = 0; has_args && k < designator->call.args.count; k++) {
+        AstExpr *arg = designator->call.args.items[k];
+        if (arg->kind == AST_LITERAL && arg->literal.kind == LITERAL_LABEL)
+            PUSH(arena, &labels,
+                 NEW(arena, AstExpr, AST_WHOLE, arg->span, .number = arg->literal.bits));
+        else
+            PUSH(arena, &call->call.args, arg);
+    }
+    return labels.count > 0
+               ? NEW(arena, AstStmt, AST_GOTO, span, .jump = {labels, call, JUMP_AFTER_CALL})
+               : NEW(arena, AstStmt, AST_CALL_STMT, span, .call = call);
+}
+
 // ---- Errors
 
 static bool expects(const char *const *expected, size_t count, const char *token) {

@@ -28,7 +28,7 @@ static void print_part(AstPrinter p, const char *head, const AstExpr *expr) {
 
 void ast_print_fortran_expr(AstPrinter p, const AstExpr *expr) {
     if (expr->kind == AST_LITERAL) {
-        if (expr->literal.kind == LITERAL_BITS)
+        if (!expr->literal.text)
             fprintf(p.out, " z'%" PRIx64 "'", expr->literal.bits);
         else
             fprintf(p.out, " %s", expr->literal.text);
@@ -141,10 +141,11 @@ void ast_print_fortran_stmt(AstPrinter p, const AstStmt *stmt) {
                                          [SWEEP_SYNC] = "SYNC",
                                          [SWEEP_PARALLEL] = "PARALLEL",
                                          [SWEEP_CONCURRENT] = "concurrent"};
+    static const char *const selectors[] = {"number", "sign-of", "return-from"};
     if (stmt->kind == AST_LABEL) {
         fprintf(p.out, " %d", stmt->label.number);
     } else if (stmt->kind == AST_GOTO) {
-        print_part(p, stmt->jump.is_arithmetic ? "sign-of" : "number", stmt->jump.selector);
+        print_part(p, selectors[stmt->jump.kind], stmt->jump.selector);
         print_list(p, "labels", stmt->jump.labels);
     } else if (stmt->kind == AST_LEAVE) {
         fputs(stmt->is_cycle ? " iteration" : " construct", p.out);
@@ -166,7 +167,7 @@ static void print_unit(AstPrinter p, const AstUnit *unit) {
     AstPrinter inner = ast_print_line(p, heads[unit->kind]);
     ast_print_name(p, unit->name);
     FOR_EACH (name, unit->dummies)
-        fprintf(p.out, " (dummy %s)", name->text);
+        fprintf(p.out, " (dummy %s)", name->text ? name->text : "*");
     if (unit->result.text)
         fprintf(p.out, " (result %s)", unit->result.text);
     FOR_EACH (prefix, unit->prefixes)

@@ -74,7 +74,9 @@ static Value *call_once(Translator *t, Subprogram *callee, Expr *procedure, Actu
     Value *result = returns_descriptor(callee) ? receive_result(t, callee->result, &args) : NULL;
     Expr *call = placed(expr_call(t->arena, procedure, args), t->at.span);
     call->checked = procedure->kind != EXPR_PROC;
-    if (call->type)
+    if (callee->has_alternate_returns)
+        result = scalar_value(t, default_integer, saved(t, call));
+    else if (call->type)
         result = returned_value(t, callee->result, call, after.count > 0);
     else
         emit_eval(t, call);
@@ -314,11 +316,12 @@ Value *translate_function_call(Translator *t, Entity *entity, const AstExpr *cal
     return translate_call(t, entity, call, true);
 }
 
-void translate_call_statement(Translator *t, const AstExpr *call) {
-    if (call->call.callee->kind == AST_NAME)
-        translate_call(t, find_entity(t->at.space, call->call.callee->name), call, false);
-    else
-        report_error(
-            t->diagnostics, call->span,
+Expr *translate_call_statement(Translator *t, const AstExpr *call) {
+    const AstExpr *callee = call->call.callee;
+    if (callee->kind != AST_NAME)
+        return ERROR(
+            t, call->span,
             "a type-bound procedure, like all of Fortran 2003's objects, is not supported");
+    const Value *chosen = translate_call(t, find_entity(t->at.space, callee->name), call, false);
+    return chosen ? chosen->expr : NULL;
 }

@@ -334,6 +334,9 @@ Subprogram *new_subprogram(Translator *t, const AstUnit *ast, Subprogram *host) 
 static void declare_heading(Translator *t, Subprogram *unit) {
     const AstUnit *ast = unit->ast;
     FOR_EACH (name, ast->dummies) {
+        unit->has_alternate_returns |= !name->text && ast->kind == UNIT_SUBROUTINE;
+        if (!name->text)
+            continue;
         Entity *dummy = own_entity(t, unit->space, *name);
         if (dummy->attributes)
             report_again(t, dummy, name->span, "is an argument twice");

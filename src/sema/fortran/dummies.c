@@ -135,6 +135,8 @@ static Proc *make_procedure(Translator *t, Subprogram *unit) {
                 add_param(t, proc, arena_format(t->arena, "%s_present", dummy->spelling),
                           dummy->name.span, (ParamType){&type_boolean, false});
     }
+    if (unit->has_alternate_returns)
+        ((Type *)proc->type)->proc.result = &type_longint;
     return (!unit->result || add_result(t, proc, unit->result)) && is_good ? proc : NULL;
 }
 

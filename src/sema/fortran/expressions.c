@@ -75,6 +75,7 @@ static Value *translate_literal(Translator *t, const AstExpr *ast, int kind) {
     case LITERAL_LOGICAL:
         return scalar_value(t, (DataType){CLASS_LOGICAL, kind ? kind : 4, NULL},
                             expr_boolean(t->arena, ast->literal.text[1] == 't'));
+    case LITERAL_LABEL: return ERROR(t, ast->span, "only a CALL takes an alternate return");
     case LITERAL_BITS: break;
     }
     Value *bits =

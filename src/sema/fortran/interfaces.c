@@ -27,7 +27,8 @@ static bool same_passing(const Entity *a, const Entity *b) {
 }
 
 static bool same_interface(const Subprogram *a, const Subprogram *b) {
-    if (a->dummies.count != b->dummies.count || !a->result != !b->result)
+    if (a->dummies.count != b->dummies.count || !a->result != !b->result ||
+        a->has_alternate_returns != b->has_alternate_returns)
         return false;
     for (size_t k = 0; k < a->dummies.count; k++)
         if (!same_passing(a->dummies.items[k], b->dummies.items[k]))

@@ -90,12 +90,15 @@ static void add_arm(Translator *t, Stmt *select, Wide label, Body body) {
 }
 
 void translate_goto(Translator *t, const AstStmt *ast) {
-    if (ast->jump.is_arithmetic) {
+    if (ast->jump.kind == JUMP_BY_SIGN) {
         translate_arithmetic_if(t, ast);
     } else if (!ast->jump.selector) {
         resume_code(t, jump_to(t, ast->jump.labels.items[0]));
     } else {
-        Expr *selector = translate_scalar(t, ast->jump.selector, CLASS_INTEGER, "the selector");
+        Expr *selector =
+            ast->jump.kind == JUMP_AFTER_CALL
+                ? translate_call_statement(t, ast->jump.selector)
+                : translate_scalar(t, ast->jump.selector, CLASS_INTEGER, "the selector");
         Stmt *select =
             NEW(t->arena, Stmt, STMT_CASE, .select.selector = selector ? selector : whole(t, 0));
         for (size_t k = 0; k < ast->jump.labels.count; k++)
@@ -125,7 +128,15 @@ void translate_leave(Translator *t, const AstStmt *ast) {
               ast->is_cycle ? "iteration" : "construct");
 }
 
-void translate_return(Translator *t) {
+void translate_return(Translator *t, const AstExpr *alternate) {
+    Expr *chosen = t->at.space->owner->chosen_return;
+    Expr *number =
+        alternate ? translate_scalar(t, alternate, CLASS_INTEGER, "an alternate return") : NULL;
+    if (number && chosen)
+        emit_assign(t, chosen, number);
+    else if (number)
+        report_error(t->diagnostics, alternate->span,
+                     "RETURN takes a number only in a subroutine with * among its arguments");
     if (t->at.region)
         report_escape(t, "RETURN", t->at.span);
     else

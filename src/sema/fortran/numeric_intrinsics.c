@@ -122,10 +122,29 @@ static Value *paired(Translator *t, const Invocation *call) {
     return scalar_value(t, type, call_library(t, helper, a, b));
 }
 
+// It is as long as the longest.
+static Value *extreme_text(Translator *t, const Invocation *call) {
+    Expr *length = whole(t, 0);
+    for (size_t k = 0; k < call->count; k++)
+        length = frozen(t, operate(t, OP_MAX, length, text_length(t, call->args[k])));
+    Value *result = scalar_value(t, default_character, new_text(t, length));
+    BinaryOp op = call->predefined->variant == OP_MAX ? OP_GREATER : OP_LESS;
+    for (size_t k = 0; k < call->count; k++) {
+        Body *outer = open_code(t);
+        store_text(t, result->expr, call->args[k]);
+        emit_if(t,
+                k == 0 ? expr_boolean(t->arena, true) : compare_texts(t, op, call->args[k], result),
+                outer);
+    }
+    return result;
+}
+
 static Value *extremum(Translator *t, const Invocation *call) {
     if (!unify_arguments(t, call, call->count))
         return NULL;
     Value *result = call->args[0];
+    if (result->type.class == CLASS_CHARACTER)
+        return extreme_text(t, call);
     for (size_t k = 1; k < call->count; k++)
         result = combine_scalars(t, call->predefined->variant, result, call->args[k]);
     const char *wanted = call->predefined->helper;
@@ -200,7 +219,7 @@ static Value *bit_function(Translator *t, const Invocation *call) {
 #define MODEL(name, params, class, helper)                                                         \
     { name, params, FORM_ELEMENTAL, model_function, class, helper }
 #define EXTREMUM(name, op, result)                                                                 \
-    { name, "a1:ir a2:ir ...", FORM_ELEMENTAL, extremum, op, result }
+    { name, "a1:irs a2:irs ...", FORM_ELEMENTAL, extremum, op, result }
 #define BITS(name, params, unifies, helper)                                                        \
     { name, params, FORM_ELEMENTAL, bit_function, unifies, "Bits." helper }
 

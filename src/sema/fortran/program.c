@@ -16,9 +16,10 @@ void request_translation(Translator *t, Subprogram *unit) {
 // ---- Units
 
 static Body return_result(Translator *t, Subprogram *unit) {
-    const Storage *result = unit->proc->type->proc.result ? storage_of(t, unit->result) : NULL;
-    return result ? body_of(t->arena, NEW(t->arena, Stmt, STMT_RETURN, .value = result->base))
-                  : (Body){0};
+    const Storage *result =
+        unit->result && !returns_descriptor(unit) ? storage_of(t, unit->result) : NULL;
+    Expr *value = result ? result->base : unit->chosen_return;
+    return value ? body_of(t->arena, NEW(t->arena, Stmt, STMT_RETURN, .value = value)) : (Body){0};
 }
 
 static void translate_unit(Translator *t, Subprogram *unit) {
@@ -38,6 +39,8 @@ static void translate_unit(Translator *t, Subprogram *unit) {
         body_append(t->arena, &t->startup, within_namespace(t, unit->space, (Body){0}, (Body){0}));
         return;
     }
+    if (unit->has_alternate_returns)
+        unit->chosen_return = new_local(t, "alternate", &type_longint);
     Body body = translate_body(t, unit->ast->body);
     Body last = return_result(t, unit);
     unit->body = labelled_block(t, unit->end, body);

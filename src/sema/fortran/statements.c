@@ -193,7 +193,7 @@ static void translate_by_kind(Translator *t, const AstStmt *ast) {
         t->at.space = new_namespace(t, SPACE_CONSTRUCT);
         resume_code(t, translate_scoped_body(t, ast->block.body));
         break;
-    case AST_RETURN: translate_return(t); break;
+    case AST_RETURN: translate_return(t, ast->value); break;
     case AST_PART: translate_part(t, ast); break;
     case AST_IDENTIFY: translate_identify(t, ast); break;
     case AST_GOTO: translate_goto(t, ast); break;

@@ -27,7 +27,7 @@ Body translate_body(Translator *t, AstBody body);
 Body jump_to(Translator *t, const AstExpr *label);
 void translate_goto(Translator *t, const AstStmt *ast);
 void translate_leave(Translator *t, const AstStmt *ast);
-void translate_return(Translator *t);
+void translate_return(Translator *t, const AstExpr *alternate);
 
 // ---- loops.c
 

@@ -199,12 +199,14 @@ struct Subprogram {
     bool is_interface, is_queued;
     Entities dummies;
     Entity *result;
-    Proc *proc;        // NULL if its interface has an error
-    Body body, last;   // its statements, and the RETURN of a function
-    Label *end;        // what RETURN leaves
-    Map labels;        // those that can be reached from here -> LabelSite
-    Namespace *nodes;  // the node variables of its parts so far
-    Body *before_part; // the serial code that is open around the current one
+    bool has_alternate_returns;
+    Expr *chosen_return; // their number, which the subroutine returns as a function would
+    Proc *proc;          // NULL if its interface has an error
+    Body body, last;     // its statements, and the RETURN of a function
+    Label *end;          // what RETURN leaves
+    Map labels;          // those that can be reached from here -> LabelSite
+    Namespace *nodes;    // the node variables of its parts so far
+    Body *before_part;   // the serial code that is open around the current one
 };
 
 // ---- The translator

@@ -232,7 +232,10 @@ static void survey_stmt(Survey *survey, const AstStmt *ast) {
         survey_processes(survey, ast->part.block.body, false);
         survey->in_part = was_in_part;
         break;
-    case AST_GOTO: survey_expr(survey, ast->jump.selector); break;
+    case AST_GOTO:
+        survey->statement_call = ast->jump.kind == JUMP_AFTER_CALL ? ast->jump.selector : NULL;
+        survey_expr(survey, ast->jump.selector);
+        break;
     case AST_COMMAND: survey_command(survey, ast->command); break;
     case AST_SPECIFICATION: survey_spec(survey, ast->spec); break;
     case AST_REPEAT:

@@ -144,7 +144,8 @@ typedef VEC(Actual) Actuals;
 
 // `name(arguments)`, where the name is no array.
 Value *translate_function_call(Translator *t, Entity *entity, const AstExpr *call);
-void translate_call_statement(Translator *t, const AstExpr *call);
+// Gives the number of the alternate return that is taken, if the subroutine has any.
+Expr *translate_call_statement(Translator *t, const AstExpr *call);
 // A user's operator or assignment for these operands; NULL without a message if there is none.
 Entity *find_specific(Translator *t, const char *generic, Value **operands, size_t count);
 Value *call_specific(Translator *t, Entity *specific, Value **operands, size_t count);
