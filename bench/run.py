@@ -1,4 +1,4 @@
-"""Times Par programs beside hand-written OpenMP and gfortran, and `parc run` from start to finish.
+"""Times Par programs beside hand-written OpenMP, MPI and gfortran, and `parc run` as a whole.
 
 To add a kernel, add NAME.par and NAME.c to this folder; sides.py says what they print.
 """
@@ -14,7 +14,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 import sides
-from sides import FOLDER, GFORTRAN, NO_ELIM, OPENMP, PAR, UNCHECKED, Settings, Side
+from sides import FOLDER, GFORTRAN, MPI, NO_ELIM, OPENMP, PAR, UNCHECKED, Settings, Side
 
 HEADING = f"""
 {"":<28}{"seconds":^16}{"":>7}{"share of peak":^16}{"megabytes":^14}{"seconds":>8}
@@ -109,6 +109,21 @@ def compare_fortran(sources: list[Path], settings: Settings) -> bool:
     return not faults
 
 
+def compare_nets(settings: Settings) -> bool:
+    """Likewise, for nets on threads and the same scheme on MPI ranks."""
+    print(f"\n{'Nets, in seconds':<28}{'Par':>8}{MPI:>9}{'speed':>7}")
+    faults: list[str] = []
+    for kernel in sides.net_kernels():
+        for size in sides.sizes_of(kernel):
+            row, broken = sides.measure(sides.net_commands(kernel, size, settings), settings)
+            faults += faults_of(kernel, row, broken)
+            if not broken:
+                ours, theirs = row[PAR].best.seconds, row[MPI].best.seconds
+                print(f"{kernel + ' ' + size:<28}{ours:>8.3f}{theirs:>9.3f}{theirs / ours:>6.2f}x")
+    print("\n".join(faults) or "Both sides gave equal results.")
+    return not faults
+
+
 def time_run(cache: Path, settings: Settings) -> float:
     start = time.perf_counter()
     subprocess.run(
@@ -148,7 +163,7 @@ def positive(text: str) -> int:
 
 def main() -> int:
     fortran = sides.fortran_kernels()
-    known = [*sides.kernels(), "fortran", *(source.stem for source in fortran), *OTHER_PARTS]
+    known = [*sides.kernels(), "fortran", *(each.stem for each in fortran), "nets", *OTHER_PARTS]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help="from: " + ", ".join(known))
     parser.add_argument("--parc", type=Path, default=FOLDER.parent / "build" / "parc")
@@ -168,6 +183,8 @@ def main() -> int:
         sound = not kernels or compare(kernels, settings)
         if sources := [each for each in fortran if each.stem in names or "fortran" in names]:
             sound &= compare_fortran(sources, settings)
+        if "nets" in names:
+            sound &= compare_nets(settings)
         for name, part in OTHER_PARTS.items():
             if name in names:
                 part(settings)

@@ -5,6 +5,7 @@ WITH_ISPC) and NAME.f90 add further sides. Each side times its own work, and pri
 a checksum; the C side adds the bytes and the operations of the algorithm. A comment such as
 `(* sizes: N=1000 N=10000 *)` in NAME.par asks for a row for each definition, given with -D.
 Each file in fortran/ is a kernel too, whose sides parc and gfortran build from that one source.
+In nets/ the C side is written with MPI, and has as many ranks as Par has threads.
 """
 
 import os
@@ -21,7 +22,9 @@ C_COMPILER = [os.environ.get("CC", "cc"), *EXACT, "-fno-math-errno", "-fopenmp"]
 PATIENCE = 4.0  # seconds of work, after which a side is not run again
 
 PAR, OPENMP, UNCHECKED, NO_ELIM = "Par", "OpenMP", "--unchecked", "--no-elim"
-GFORTRAN = "gfortran"
+GFORTRAN, MPI = "gfortran", "MPI"
+# The ranks run on this machine, and talk through shared memory.
+MPIRUN = "mpirun --allow-run-as-root --use-hwthread-cpus --oversubscribe --mca btl self,vader -n"
 
 Commands = dict[str, list[str]]  # for each side, the command that builds it, but for its -o
 
@@ -63,10 +66,11 @@ def sizes_of(kernel: str) -> list[str]:
     return found[1].split() if found else [""]
 
 
-def execute(executable: Path, threads: int) -> tuple[list[str], float]:
+def execute(executable: Path, threads: int, side: str = PAR) -> tuple[list[str], float]:
     """The words that a program prints, and its peak memory in megabytes."""
     variables = os.environ | {"PAR_THREADS": str(threads), "OMP_NUM_THREADS": str(threads)}
-    with subprocess.Popen([executable], env=variables, stdout=subprocess.PIPE, text=True) as child:
+    command = [*(f"{MPIRUN} {threads}".split() if side == MPI else []), str(executable)]
+    with subprocess.Popen(command, env=variables, stdout=subprocess.PIPE, text=True) as child:
         assert child.stdout
         output = child.stdout.read()
         _, status, usage = os.wait4(child.pid, 0)  # the only wait that tells this child's memory
@@ -108,6 +112,18 @@ def fortran_commands(source: Path, settings: Settings) -> Commands:
     return commands | ({UNCHECKED: [*parc, UNCHECKED]} if settings.with_options else {})
 
 
+def net_kernels() -> list[str]:
+    return sorted(f"nets/{path.stem}" for path in (FOLDER / "nets").glob("*.c"))
+
+
+def net_commands(kernel: str, size: str, settings: Settings) -> Commands:
+    define = ["-D", size] if size else []
+    return {
+        PAR: [str(settings.parc), "build", f"{FOLDER / kernel}.par", *define],
+        MPI: ["mpicc", *EXACT, *define, f"{FOLDER / kernel}.c"],
+    }
+
+
 def measure(commands: Commands, settings: Settings) -> tuple[dict[str, Side], list[str]]:
     """The sides with their runs, and the names of those that could not be built."""
     environment = os.environ | {"XDG_CACHE_HOME": str(settings.scratch / "cache")}
@@ -123,8 +139,9 @@ def measure(commands: Commands, settings: Settings) -> tuple[dict[str, Side], li
 
     # The sides alternate, so that a slow spell of the machine falls on all of them.
     for _ in range(settings.runs):
-        for side in sides.values():
+        for name, side in sides.items():
             if sum(run.seconds for run in side.runs) < PATIENCE:
-                (seconds, checksum, *work), megabytes = execute(side.executable, settings.threads)
+                words, megabytes = execute(side.executable, settings.threads, name)
+                seconds, checksum, *work = words
                 side.runs.append(Run(float(seconds), checksum, megabytes, [*map(float, work)]))
     return sides, broken

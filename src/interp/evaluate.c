@@ -87,6 +87,9 @@ static Value *referent_places(const Group *group, const Expr *expr) {
             member_fail(group, k, expr->span, "NIL is followed");
         if (places[k].pointer && heap_is_disposed(group->machine, places[k].pointer))
             member_fail(group, k, expr->span, "a pointer to a disposed variable is followed");
+        if (expr->checked && !group->library_call &&
+            heap_is_foreign_to(group->machine, group->members[k], places[k].pointer))
+            member_fail(group, k, expr->span, "a pointer made outside the node is followed");
     }
     variable_measure(group, expr->type, places);
     return places;

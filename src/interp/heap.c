@@ -1,6 +1,7 @@
 #include "interp/heap.h"
 
 #include "interp/message.h"
+#include "interp/net/net.h"
 #include "interp/observe.h"
 
 // How much disposed memory is held back.
@@ -8,6 +9,7 @@ enum { QUARANTINE_BYTES = 32 * 1024 * 1024 };
 
 typedef struct HeapBlock {
     Value place;
+    Wide maker; // the processor of a net, or -1
     bool is_disposed;
     struct HeapBlock *next; // in the quarantine
 } HeapBlock;
@@ -23,8 +25,9 @@ Value heap_allocate(const Group *group, size_t size) {
     if (!machine->heap)
         machine->heap = NEW(machine->arena, Heap, .held_back = 0);
     Value place = {.bytes = pool_take_zeroed(&machine->pool, size), .size = size};
-    map_put(machine->arena, &machine->heap->blocks, place.bytes,
-            TAKE(&machine->pool, HeapBlock, .place = place));
+    map_put(
+        machine->arena, &machine->heap->blocks, place.bytes,
+        TAKE(&machine->pool, HeapBlock, .place = place, .maker = net_processor(group->members[0])));
     return place;
 }
 
@@ -60,4 +63,10 @@ bool heap_is_disposed(const Machine *machine, const void *address) {
         return false;
     const HeapBlock *block = map_get(&machine->heap->blocks, address);
     return block && block->is_disposed;
+}
+
+bool heap_is_foreign_to(const Machine *machine, const Process *process, const void *address) {
+    const HeapBlock *block =
+        process->node && machine->heap ? map_get(&machine->heap->blocks, address) : NULL;
+    return block && block->maker != net_processor(process);
 }

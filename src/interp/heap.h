@@ -8,3 +8,5 @@
 Value heap_allocate(const Group *group, size_t size);
 void heap_dispose(const Group *group, size_t member, const Expr *pointer, void *address);
 bool heap_is_disposed(const Machine *machine, const void *address);
+// Whether the process belongs to a node, and the variable was made outside that.
+bool heap_is_foreign_to(const Machine *machine, const Process *process, const void *address);

@@ -116,6 +116,7 @@ static Value perform(const Group *one, const Expr *call, const Value *arguments)
         break;
     case INTRINSIC_HALT:
         output_finish_line(one);
+        output_last_words(one);
         machine_stop(one->machine, (int)arguments[0].whole);
     case INTRINSIC_FAIL_WITH:
         member_fail(one, 0, call->span, "%.*s", (int)arguments[0].size, arguments[0].bytes);

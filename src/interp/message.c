@@ -1,5 +1,6 @@
 #include "interp/message.h"
 
+#include "interp/output.h"
 #include "interp/value.h"
 #include "interp/variables.h"
 #include "ir/walk.h"
@@ -35,6 +36,8 @@ void member_fail(const Group *group, size_t member, Span span, const char *forma
     Machine *machine = group->machine;
     if (machine->rehearsal) // only its races count
         machine_stop(machine, STATUS_ERROR);
+    Group one = group_of_one(group, member);
+    output_last_words(&one);
     message_start(span_for_user(group, span), "runtime error");
     va_list arguments;
     va_start(arguments, format);

@@ -1,5 +1,7 @@
 #include "interp/output.h"
 
+#include "interp/net/net.h"
+
 #include "interp/message.h"
 
 #include <errno.h>
@@ -33,6 +35,12 @@ void output_finish_line(const Group *one) {
         return;
     deliver(one->machine, process->sink, process->text.items, process->text.count);
     process->text.count = 0;
+}
+
+void output_last_words(const Group *one) {
+    const Process *process = one->members[0];
+    if (net_is_node(process))
+        deliver(one->machine, NULL, process->sink->items, process->sink->count);
 }
 
 void output_write(const Group *one, const char *bytes, size_t count) {

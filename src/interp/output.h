@@ -13,5 +13,7 @@ void output_write(const Group *one, const char *bytes, size_t count);
 void output_pass_on(const Group *one, OutputText *text);
 // Passes on an asynchronous process's unfinished line.
 void output_finish_line(const Group *one);
+// A node that ends the run shows what it has written since its last RECEIVE.
+void output_last_words(const Group *one);
 // Moves one text to the end of another.
 void output_move(Pool *pool, OutputText *to, OutputText *from);

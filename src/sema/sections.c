@@ -187,6 +187,18 @@ static Expr *gathered(Checker *c, Body **hole, Section source) {
     return placed(expr_var(arena, copy), span);
 }
 
+// A whole array that gets a section is a section too, so their bounds need not agree.
+static void add_ranges(Checker *c, Section *target, size_t count) {
+    Arena *arena = c->arena;
+    pin_fixed_parts(c, target->element, target);
+    while (target->ranges.count < count && target->element->type->kind == TYPE_ARRAY) {
+        const Type *array = target->element->type;
+        Var *index = var_new(arena, VAR_INDEX, "k", &type_longint);
+        PUSH(arena, &target->ranges, (SectionRange){index, array->array.low, array->array.high});
+        target->element = expr_index(arena, target->element, expr_var(arena, index));
+    }
+}
+
 static void scatter(Checker *c, Body *hole, Section target, Expr *value, const AstStmt *ast) {
     Arena *arena = c->arena;
     const char *subject = span_text(arena, ast->assign.target->span);
@@ -232,6 +244,8 @@ bool check_node_assignment(Checker *c, const AstStmt *ast, Body *out) {
         source.element = check_expr_for(c, right, target.element->type);
     if (!target.element || !source.element)
         return true;
+    if (target.ranges.count < source.ranges.count)
+        add_ranges(c, &target, source.ranges.count);
     nest(c, &out, stmt_block(c->arena, target.pins.vars, target.pins.body));
     Expr *value = gathered(c, &out, source);
     scatter(c, out, target, value, ast);

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import fortran.statements
+import net_programs
 from generator import FEATURES, generate
 from program import Program
 from verdict import Failure, judge, shrink
@@ -26,6 +27,7 @@ class Family:
 
 FAMILIES = {
     "modula": Family(lambda given, n: generate(given.seed, n, given.feature), ("gfortran",)),
+    "nets": Family(lambda given, n: net_programs.generate(given.seed, n), ("gfortran",)),
     "fortran": Family(
         lambda given, n: fortran.statements.generate(given.seed, n), ("listing", "listing-races")
     ),

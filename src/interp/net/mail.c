@@ -162,6 +162,8 @@ void mail_end_receive(NetCall call) {
 }
 
 Value mail_received(NetCall call) {
-    const Node *node = meeting_node(call, "RECEIVED");
+    const Node *node = call.one->members[0]->node; // or the node that started the caller
+    if (!node)
+        NET_FAIL(call, "RECEIVED outside a parallel part");
     return (Value){.whole = node->received.items[topology_link_at(call, node->net, 0)]};
 }

@@ -69,7 +69,7 @@ static const char *node_list(Arena *arena, Nodes nodes) {
 
 static const char *place_of(Arena *arena, const Node *node) {
     Position position = span_position(node->waits_at);
-    return arena_format(arena, "%sat %s:%d:%d", node->point == END_OF_PART ? "for PAREND " : "",
+    return arena_format(arena, "at %s%s:%d:%d", node->point == END_OF_PART ? "the PAREND of " : "",
                         node->waits_at.source->path, position.line, position.column);
 }
 

@@ -278,7 +278,10 @@ static Stmt *phase(Cutter *cutter, Body body) {
     Arena *arena = cutter->arena;
     Stmt *code = stmt_block(arena, (Vars){0}, body);
     code->block.label = cutter->end;
-    code = rewrite_stmt(&(Rewriter){arena, .renames = true, .replacements = cutter->views}, code);
+    Rewriter rewriter = {.arena = arena, .renames = true};
+    FOR_EACH (var, cutter->carried)
+        rewrite_as(&rewriter, *var, map_get(&cutter->views, *var));
+    code = rewrite_stmt(&rewriter, code);
     VarSet used = variables_in(arena, body_of(arena, code));
     VarSet changed = changed_by(cutter, code);
 

@@ -22,6 +22,10 @@ static PAR_PER_THREAD bool is_ending;
 static void begin_ending(void) {
     flockfile(stdout);
     is_ending = true;
+    // A node's own words may explain the end. The others may still be writing theirs.
+    const ParText *output = par_self.node ? par_self.collected : NULL;
+    if (output && output->length > 0)
+        fwrite_unlocked(output->bytes, 1, output->length, stdout);
 }
 
 // Other threads may still be running, so the C library's exit handlers must not.

@@ -46,7 +46,7 @@ static void describe(ParText *text, const ParNet *net, const Place *place, bool 
     par_text_format(text, " wait%s %s%s", place->count > 1 ? "" : "s",
                     is_first       ? "here"
                     : place->point ? "at "
-                                   : "for PAREND at ",
+                                   : "at the PAREND of ",
                     is_first ? "" : par_node_of(net, place->lowest[0])->waits_at);
 }
 

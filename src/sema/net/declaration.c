@@ -79,8 +79,8 @@ static const char *bound_text(Arena *arena, const Expr *bound) {
 }
 
 static const char *range_text(Arena *arena, NetRange range) {
-    return arena_format(arena, "%s = %s:%s", range.name, bound_text(arena, range.low),
-                        bound_text(arena, range.high));
+    return arena_format(arena, "%s = %s:%s", span_text(arena, range.span),
+                        bound_text(arena, range.low), bound_text(arena, range.high));
 }
 
 Var *net_add_coordinate(Nets *nets, Net *net, NetRange range) {
@@ -95,9 +95,14 @@ Var *net_add_coordinate(Nets *nets, Net *net, NetRange range) {
                         : -1;
     PUSH(arena, &net->layout->body,
          NET_CALL(nets, range.span, INTRINSIC_ADD_COORDINATE, handle_of(nets, net),
-                  expr_text(arena, range.name), expr_copy(arena, axis.low),
+                  expr_text(arena, span_text(arena, range.span)), expr_copy(arena, axis.low),
                   expr_copy(arena, axis.high)));
     return axis.var;
+}
+
+const char *spelling_of(const Nets *nets, const char *direction) {
+    const char *spelling = map_get(&nets->spellings, direction);
+    return spelling ? spelling : direction;
 }
 
 Direction *find_direction(const Net *net, const char *name) {
@@ -112,6 +117,9 @@ Var *net_add_direction(Nets *nets, Net *net, const char *name, Span span, const 
     Axis axis = {NULL, expr_whole(arena, 0), expr_whole(arena, 0)};
     if (family)
         axis = axis_of(nets, net, *family, false);
+    if (!map_get(&nets->spellings, name))
+        map_put(arena, &nets->spellings, name, span_text(arena, span));
+    name = spelling_of(nets, name);
     if (find_direction(net, name)) {
         report_error(nets->diagnostics, span, "the direction %s is declared twice", name);
         return axis.var;
@@ -162,7 +170,8 @@ Expr *checked_node_number(Nets *nets, const Net *net, Exprs coordinates, Span sp
     for (size_t k = 0; k < coordinates.count; k++) {
         Axis axis = net->axes.items[k];
         const char *subject =
-            arena_format(nets->arena, "the coordinate %s of %s", axis.var->name, net->origin->name);
+            arena_format(nets->arena, "the coordinate %s of %s",
+                         span_text(nets->arena, axis.var->span), net->origin->name);
         Expr *coordinate =
             checked_between(nets, CHECK_INDEX, coordinates.items[k], axis.low, axis.high, subject);
         if (coordinate != coordinates.items[k])
@@ -187,6 +196,7 @@ static Var *target_of(Nets *nets, Net *net) {
 
 Stmt *net_link(Nets *nets, Net *net, const char *direction, Exprs coordinates, Span span) {
     Arena *arena = nets->arena;
+    direction = spelling_of(nets, direction);
     const Direction *found = find_direction(net, direction);
     Stmt *block = stmt_block(arena, (Vars){0}, (Body){0});
     if (!names_a_node(nets, net, coordinates, span) || !found)
@@ -208,7 +218,8 @@ Stmt *net_link(Nets *nets, Net *net, const char *direction, Exprs coordinates, S
 }
 
 void net_define(Nets *nets, Net *net, const char *direction, Span span, Body body) {
-    Direction *found = find_direction(net, direction);
+    Direction *found = find_direction(net, spelling_of(nets, direction));
+    direction = span_text(nets->arena, span);
     if (!found) {
         report_error(nets->diagnostics, span, "%s is not among the directions in DIR", direction);
     } else if (found->is_defined) {

@@ -69,6 +69,7 @@ static bool may_be_on_node(Nets *nets, const Proc *proc, const char *what, Span 
 }
 
 Expr *net_received(Nets *nets, Proc *proc, NetDirection direction, Span span) {
+    direction.name = spelling_of(nets, direction.name);
     if (!may_be_on_node(nets, proc, "RECEIVED", span) || !check_direction(nets, proc, direction))
         return NULL;
     Expr *count =
@@ -111,6 +112,8 @@ static bool holds_semaphore(const Type *type) {
 static bool check_items(Nets *nets, const Proc *proc, NetItems items, bool is_send) {
     bool are_good = true;
     FOR_EACH (item, items) {
+        if (item->direction.name)
+            item->direction.name = spelling_of(nets, item->direction.name);
         are_good &= item->direction.name && check_direction(nets, proc, item->direction);
         if (is_send && item->is_along)
             item->data = NET_ERROR(nets, item->direction.span, "only a RECEIVE can say ALONG");
@@ -122,7 +125,7 @@ static bool check_items(Nets *nets, const Proc *proc, NetItems items, bool is_se
     return are_good;
 }
 
-// IF wanted THEN setup; loops around the transfer; end; finish END
+// IF wanted THEN setup; loops around the transfer; end END
 static Stmt *item_statement(Nets *nets, const NetItem *item, Expr *is_wanted, Stmt *transfer,
                             Body end) {
     Arena *arena = nets->arena;
@@ -132,9 +135,9 @@ static Stmt *item_statement(Nets *nets, const NetItem *item, Expr *is_wanted, St
     }
     Body body = {0};
     body_append(arena, &body, item->setup);
-    PUSH(arena, &body, transfer);
-    body_append(arena, &body, end);
-    body_append(arena, &body, item->finish);
+    Body *inside = item->hole ? &item->hole->block.body : &body;
+    PUSH(arena, inside, transfer);
+    body_append(arena, inside, end);
     Stmt *stmt = stmt_if(arena, at_span(item->direction.span, is_wanted),
                          body_of(arena, stmt_block(arena, item->vars, body)), (Body){0});
     stmt->span = (Span){0};

@@ -103,11 +103,11 @@ typedef struct {
 typedef struct {
     NetDirection direction;
     bool is_along;
-    Expr *data;  // any value to send; a designator to receive into
-    Vars vars;   // temporaries of the rest
-    Body setup;  // runs first
-    Body loops;  // FORs and IFs with empty bodies, the outermost first
-    Body finish; // runs last
+    Expr *data; // any value to send; a designator to receive into
+    Vars vars;  // temporaries of the rest
+    Body setup; // runs first
+    Body loops; // FORs and IFs with empty bodies, the outermost first
+    Stmt *hole; // an empty block in `setup` for the transfer; NULL if that comes after it
 } NetItem;
 
 typedef VEC(NetItem) NetItems;

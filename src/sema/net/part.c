@@ -219,6 +219,7 @@ void net_close_part(Nets *nets, Part *part, Body body, Body *out) {
                        .origin = NEW(arena, ForallOrigin, span, FORALL_PARALLEL, part->origin)});
     for (size_t k = 0; k < part->coordinates.count; k++) {
         Axis axis = part->net->axes.items[k];
+        part->coordinates.items[k]->name = span_text(arena, axis.var->span); // for messages
         PUSH(arena, &stmt->forall.indices,
              (ForallIndex){part->coordinates.items[k], expr_copy(arena, axis.low),
                            expr_copy(arena, axis.high)});

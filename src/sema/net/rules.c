@@ -154,6 +154,15 @@ static void survey_body(Rules *rules, Body body) {
     }
 }
 
+// Several parts may call one procedure, and a call that reads input has had its message.
+static bool has_message(const Diagnostics *diagnostics, Span span) {
+    FOR_EACH (report, diagnostics->list)
+        if (report->severity == SEVERITY_ERROR && report->span.source == span.source &&
+            report->span.start == span.start)
+            return true;
+    return false;
+}
+
 static void report_deed(Nets *nets, Deed deed) {
     Diagnostics *diagnostics = nets->diagnostics;
     if (deed.kind == DEED_STORE)
@@ -177,7 +186,7 @@ static void check_part(Rules *rules, const Part *part) {
     rules->current = &conduct;
     survey_body(rules, part->forall->forall.body);
     FOR_EACH (deed, conduct.deeds)
-        if (deed->kind != DEED_SEND)
+        if (deed->kind != DEED_SEND && !has_message(rules->nets->diagnostics, deed->span))
             report_deed(rules->nets, *deed);
 }
 
@@ -209,8 +218,6 @@ static bool check_placing(Expr *expr, void *context) {
     static const char *const serial[INTRINSIC_COUNT] = {[INTRINSIC_OPEN_NET] = "NET",
                                                         [INTRINSIC_IDENTIFY] = "IDENTIFY",
                                                         [INTRINSIC_BEGIN_PART] = "PARBEGIN"};
-    static const char *const on_nodes[INTRINSIC_COUNT] = {
-        [INTRINSIC_START_SEND] = "SEND", [INTRINSIC_RECEIVED] = "RECEIVED"};
     const Placing *placing = context;
     if (expr->kind != EXPR_INTRINSIC)
         return false;
@@ -218,8 +225,8 @@ static bool check_placing(Expr *expr, void *context) {
     Intrinsic which = expr->intrinsic.which;
     if (serial[which])
         report_error(diagnostics, expr->span, "%s stands only in serial code", serial[which]);
-    if (on_nodes[which] && !placing->forall->forall.origin->part) {
-        report_error(diagnostics, expr->span, "%s cannot stand inside a FORALL", on_nodes[which]);
+    if (which == INTRINSIC_START_SEND && !placing->forall->forall.origin->part) {
+        report_error(diagnostics, expr->span, "SEND cannot stand inside a FORALL");
         report_hint(diagnostics, "it belongs to a node as a whole, so put it before or after");
     }
     return false;

@@ -79,8 +79,9 @@ struct Nets {
     Map home_of;        // Proc -> Home
     Map node_variables; // Var -> NodeVariable
     VEC(Net *) nets;
-    Map net_of;  // its handle -> Net
-    Net *latest; // in a NET
+    Map net_of;    // its handle -> Net
+    Map spellings; // the name of a direction -> how it was first declared
+    Net *latest;   // in a NET
     VEC(Part *) parts;
     Part *part; // that is being checked
     OpenSend send;
@@ -115,6 +116,8 @@ Expr *checked_between(Nets *nets, CheckKind kind, Expr *value, const Expr *low, 
 
 // ---- declaration.c
 
+// What stands for the name of a direction from here on. Where case does not matter, it may differ.
+const char *spelling_of(const Nets *nets, const char *direction);
 Direction *find_direction(const Net *net, const char *name);
 bool net_is_visible(const Net *net, const Proc *proc);
 // The number of a node whose coordinates are in range.
