@@ -31,6 +31,7 @@ static const struct {
 static const struct {
     const char *name, *text;
 } optimisations[OPTIMISATION_COUNT] = {
+    [OPTIMISATION_REORDERED] = {"reordered", "the last index is the one that runs along memory"},
     [OPTIMISATION_FUSED] = {"fused", "joined with a neighbouring FORALL"},
     [OPTIMISATION_SNAPSHOT] = {"snapshot",
                                "in place, after a copy of the few elements that others need"},

@@ -35,6 +35,8 @@ static const Pass for_threads[] = {
     PASS(order_side_effects),
     PASS(simplify_processes),
     PASS(merge_nests),
+    PASS(reorder_indices),
+    ELIMINATION(shape_time_loops),
     PASS(prove_checks_by_solver),
     PASS(copy_value_parameters),
     // Whole FORALLs, and the loops around them

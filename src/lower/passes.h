@@ -33,6 +33,8 @@ void order_side_effects(Lowering *lowering);
 void copy_value_parameters(Lowering *lowering);
 void merge_nests(Lowering *lowering);
 void simplify_processes(Lowering *lowering);
+void reorder_indices(Lowering *lowering);
+void shape_time_loops(Lowering *lowering);
 void block_pivots(Lowering *lowering);
 void fuse_phases(Lowering *lowering);
 void shrink_temporaries(Lowering *lowering);

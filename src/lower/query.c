@@ -85,6 +85,15 @@ static bool is_nested_work(Stmt *stmt, void *context) {
     return stmt_is_loop(stmt) || stmt->kind == STMT_FORALL;
 }
 
+static bool is_forall(Stmt *stmt, void *context) {
+    (void)context;
+    return stmt->kind == STMT_FORALL;
+}
+
+bool has_inner_forall(const Stmt *stmt) {
+    return search_body(&(Search){.stmt = is_forall}, *stmt_body(stmt, 0));
+}
+
 bool is_innermost(const Stmt *stmt) {
     return !search_body(&(Search){.stmt = is_nested_work}, *stmt_body(stmt, 0));
 }

@@ -23,6 +23,7 @@ bool is_intrinsic(const Expr *expr, Intrinsic which);
 
 bool stmt_has_kind(const Stmt *stmt, StmtKind kind);
 bool stmt_is_loop(const Stmt *stmt);
+bool has_inner_forall(const Stmt *stmt);
 // A loop or FORALL with neither inside it.
 bool is_innermost(const Stmt *stmt);
 size_t body_size(Body body);

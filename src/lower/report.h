@@ -38,6 +38,7 @@ typedef struct {
 } LoopNote;
 
 typedef enum {
+    OPTIMISATION_REORDERED,
     OPTIMISATION_FUSED,
     OPTIMISATION_SNAPSHOT,
     OPTIMISATION_DIRECT_SCAN,

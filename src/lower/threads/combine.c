@@ -180,11 +180,6 @@ static void find_contention(Lowering *lowering, const Proc *proc, Stmt **slot) {
     }
 }
 
-static bool is_forall(Stmt *stmt, void *context) {
-    (void)context;
-    return stmt->kind == STMT_FORALL;
-}
-
 static void add_sums(Lowering *lowering, const Proc *proc, Stmt **slot) {
     (void)proc;
     if (!has_combining(*slot))
@@ -194,8 +189,7 @@ static void add_sums(Lowering *lowering, const Proc *proc, Stmt **slot) {
         return;
     Body *body = &(*slot)->forall.body;
     sum_locally(&combiner, *body);
-    if (is_phase(*slot) && !stmt_has_kind(*slot, STMT_CONTRIBUTE) &&
-        !search_body(&(Search){.stmt = is_forall}, *body))
+    if (is_phase(*slot) && !stmt_has_kind(*slot, STMT_CONTRIBUTE) && !has_inner_forall(*slot))
         body->items[0] = with_own_bins(&combiner, body->items[0]);
     if (combiner.counting) {
         (*slot)->forall.least_run = HISTOGRAM_RUN;

@@ -80,7 +80,7 @@ static bool is_wide_value(const Known *known, const Expr *expr) {
     if (expr_is_designator(expr))
         return false;
     if (expr->kind == EXPR_CHECK ||
-        (expr->type->kind == TYPE_WHOLE &&
+        (expr->type && expr->type->kind == TYPE_WHOLE &&
          !range_within(range_of(known, expr), range_of_type(&type_integer)) &&
          !range_within(range_of(known, expr), range_of_type(&type_cardinal))))
         return true;
