@@ -138,10 +138,11 @@ def concurrent(outer: Scope) -> Statement:
     mask = f", {condition(scope, (), 0)}" if scope.chance(0.25) else ""
     start = [f"do concurrent ({ranges}{mask})"]
     if scope.chance(0.4):
-        start.append(f"  own = {small(scope, (), 1)}")
+        start += [f"  own = {small(scope, (), 1)}", f"  {target} = blend({target}, own)"]
         scope = replace(scope, scalars=("own", "own", *scope.scalars))
     if scope.chance(0.25):
         start.append(f"  scratch = {small(scope, (SCRATCH_LENGTH,), 1)}")
+        start.append(f"  {target} = blend({target}, scratch(2))")
         scope = replace(scope, scalars=("scratch(1)", "maxval(scratch)", *scope.scalars))
 
     def inner() -> Statement:

@@ -13,8 +13,6 @@ static void pad_to_position(IoStatement *statement) {
 // After a tab to the left, this overwrites.
 static void put(IoStatement *statement, const char *bytes, size_t count) {
     IoBuffer *data = &statement->data;
-    if (count == 0)
-        return;
     pad_to_position(statement);
     if (data->is_spoilt)
         return;
