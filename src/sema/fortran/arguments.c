@@ -134,7 +134,15 @@ static Expr *rest_of_array(Translator *t, const Storage *storage, Expr *const *g
     return view_of(t, first, vector_type(t, first->type, whole(t, 1), *count));
 }
 
-static bool pass_sequence(Translator *t, Actual *actual, Exprs *args, Body *after) {
+// Old programs look at COMPLEX numbers as pairs of REALs, and the reverse.
+static bool is_pairing(const Entity *dummy, DataType given) {
+    return is_sequence(dummy) && dummy->type.kind == given.kind &&
+           ((dummy->type.class == CLASS_REAL && given.class == CLASS_COMPLEX) ||
+            (dummy->type.class == CLASS_COMPLEX && given.class == CLASS_REAL));
+}
+
+static bool pass_sequence(Translator *t, const Entity *dummy, Actual *actual, Exprs *args,
+                          Body *after) {
     const Value *outline = actual_outline(t, actual);
     const Storage *storage = outline->storage;
     Expr *count = NULL;
@@ -151,6 +159,13 @@ static bool pass_sequence(Translator *t, Actual *actual, Exprs *args, Body *afte
             return false;
         elements =
             flat_view(t, contiguous_array(t, value, after), value->rank, count = size_of(t, value));
+    }
+    if (is_pairing(dummy, outline->type)) {
+        count = operate(t, dummy->type.class == CLASS_REAL ? OP_MULTIPLY : OP_DIVIDE, count,
+                        whole(t, 2));
+        elements =
+            view_of(t, elements,
+                    vector_type(t, ir_type(t, dummy->type, NULL), whole(t, 1), frozen(t, count)));
     }
     Expr *length = text_length(t, outline);
     PUSH(t->arena, args,
@@ -178,7 +193,7 @@ static bool pass_allocatable(Translator *t, const Entity *dummy, const Actual *a
 static bool suits_dummy(Translator *t, Entity *dummy, Value *outline) {
     const char *callee = dummy->home->owner->name;
     int rank = (int)dummy->dimensions.count;
-    if (!same_data_type(dummy->type, outline->type))
+    if (!same_data_type(dummy->type, outline->type) && !is_pairing(dummy, outline->type))
         return ERROR(t, outline->span, "the argument '%s' of %s is %s, but this is %s",
                      dummy->spelling, callee, describe_data_type(t, dummy->type),
                      describe_data_type(t, outline->type));
@@ -202,7 +217,7 @@ static bool pass_data(Translator *t, Entity *dummy, Actual *actual, Exprs *args,
         return pass_allocatable(t, dummy, actual, args);
     size_t first = args->count;
     if (is_sequence(dummy)) {
-        if (!pass_sequence(t, actual, args, after))
+        if (!pass_sequence(t, dummy, actual, args, after))
             return false;
     } else {
         const Value *value = actual_value(t, actual);

@@ -17,6 +17,8 @@ bool check_assignable(Translator *t, const Value *target, const Value *value) {
 void store_scalar(Translator *t, const Value *target, Value *value) {
     if (target->type.class == CLASS_CHARACTER) {
         store_text(t, target->expr, value);
+    } else if (target->type.class == CLASS_COMPLEX) {
+        store_complex(t, target->expr, converted(t, value, target->type));
     } else if (has_allocatable_parts(target->type)) {
         Value *place = variable_value(t, target->type, frozen_place(t, target->expr));
         Value *copy = variable_value(t, target->type, temporary(t, "copy", target->expr->type));

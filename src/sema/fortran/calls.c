@@ -20,6 +20,12 @@ Subprogram *procedure_of(Translator *t, Entity *entity) {
 
 // ---- The call
 
+typedef struct {
+    const Subprogram *unit;
+    Entity *entity; // as the caller declares it; may be NULL
+    Expr *procedure;
+} Callee;
+
 static Actual **match_dummies(Translator *t, const Subprogram *callee, Actuals actuals,
                               bool reports) {
     VEC(const char *) names = {0};
@@ -29,7 +35,8 @@ static Actual **match_dummies(Translator *t, const Subprogram *callee, Actuals a
 }
 
 // The caller frees what the function has allocated.
-static Value *receive_result(Translator *t, const Entity *result, Exprs *args) {
+static Value *receive_result(Translator *t, const Callee *called, Exprs *args) {
+    const Entity *result = called->unit->result;
     Storage *storage = NEW(t->arena, Storage, result->spelling, result->type,
                            .rank = (int)result->dimensions.count);
     Exprs descriptor = {0};
@@ -41,6 +48,17 @@ static Value *receive_result(Translator *t, const Entity *result, Exprs *args) {
         PUSH(t->arena, args, part);
     }
     describe_allocatable(t, storage, descriptor, NULL);
+    if (has_deferred_length(result) && !(result->attributes & IS_ALLOCATABLE)) {
+        Entity *local = called->entity;
+        bool is_declared = local && local->type_spec && resolve_type(t, local) &&
+                           local->type.class == CLASS_CHARACTER;
+        Expr *length =
+            is_declared
+                ? evaluate_length(t, local)
+                : ERROR(t, t->at.span, "%s takes its length from the caller, which must declare it",
+                        called->unit->name);
+        emit_assign(t, LAST(descriptor), length ? length : whole(t, 0));
+    }
     Body *outer = open_code(t);
     emit_deallocate(t, storage);
     defer_code(t, outer);
@@ -63,7 +81,8 @@ static Value *returned_value(Translator *t, const Entity *result, Expr *call, bo
 }
 
 // A subroutine has no value, so NULL need not mean an error.
-static Value *call_once(Translator *t, Subprogram *callee, Expr *procedure, Actual **given) {
+static Value *call_once(Translator *t, const Callee *called, Actual **given) {
+    const Subprogram *callee = called->unit;
     Exprs args = {0};
     Body after = {0};
     bool is_good = true;
@@ -71,9 +90,9 @@ static Value *call_once(Translator *t, Subprogram *callee, Expr *procedure, Actu
         is_good &= pass_argument(t, callee->dummies.items[k], given[k], &args, &after);
     if (!is_good)
         return NULL;
-    Value *result = returns_descriptor(callee) ? receive_result(t, callee->result, &args) : NULL;
-    Expr *call = placed(expr_call(t->arena, procedure, args), t->at.span);
-    call->checked = procedure->kind != EXPR_PROC;
+    Value *result = returns_descriptor(callee) ? receive_result(t, called, &args) : NULL;
+    Expr *call = placed(expr_call(t->arena, called->procedure, args), t->at.span);
+    call->checked = called->procedure->kind != EXPR_PROC;
     if (callee->has_alternate_returns)
         result = scalar_value(t, default_integer, saved(t, call));
     else if (call->type)
@@ -84,7 +103,8 @@ static Value *call_once(Translator *t, Subprogram *callee, Expr *procedure, Actu
     return result ? as_result(t, result) : NULL;
 }
 
-static Value *call_elemental(Translator *t, Subprogram *callee, Expr *procedure, Actual **given) {
+static Value *call_elemental(Translator *t, const Callee *called, Actual **given) {
+    const Subprogram *callee = called->unit;
     size_t count = callee->dummies.count;
     Value **values = NEW_ARRAY(t->arena, Value *, count);
     const Value *shape = NULL;
@@ -103,15 +123,14 @@ static Value *call_elemental(Translator *t, Subprogram *callee, Expr *procedure,
         if (given[k])
             given[k]->value =
                 callee->result ? values[k] : element_at(t, values[k], traversal.positions);
-    Value *result = call_once(t, callee, procedure, given);
+    Value *result = call_once(t, called, given);
     if (callee->result)
         return end_elementwise(t, &each, result);
     end_in_order(t, &traversal);
     return NULL;
 }
 
-static Value *call_procedure(Translator *t, Subprogram *callee, const Entity *entity,
-                             Actuals actuals) {
+static Value *call_procedure(Translator *t, Subprogram *callee, Entity *entity, Actuals actuals) {
     Actual **given = resolve_interface(t, callee) ? match_dummies(t, callee, actuals, true) : NULL;
     if (!given)
         return NULL;
@@ -121,11 +140,12 @@ static Value *call_procedure(Translator *t, Subprogram *callee, const Entity *en
     Expr *procedure = placed(is_indirect ? expr_var(t->arena, entity->params.items[0])
                                          : expr_proc(t->arena, callee->proc),
                              t->at.span);
+    Callee called = {callee, entity, procedure};
     if (has_prefix(callee, "elemental") && !returns_descriptor(callee))
         FOR_EACH (actual, actuals)
             if (!actual->procedure && actual_outline(t, actual)->rank > 0)
-                return call_elemental(t, callee, procedure, given);
-    return call_once(t, callee, procedure, given);
+                return call_elemental(t, &called, given);
+    return call_once(t, &called, given);
 }
 
 // ---- Generic names

@@ -193,14 +193,22 @@ Expr *frozen(Translator *t, Expr *value) {
     return kept(t, value, FOREVER);
 }
 
-Expr *frozen_place(Translator *t, Expr *designator) {
+static Expr *kept_place(Translator *t, Expr *designator, Duration duration) {
     if (designator->kind == EXPR_VAR || designator->kind == EXPR_STRING)
         return designator;
     Expr *place = expr_copy_node(t->arena, designator);
-    *expr_operand(place, 0) = frozen_place(t, *expr_operand(place, 0));
+    *expr_operand(place, 0) = kept_place(t, *expr_operand(place, 0), duration);
     if (place->kind == EXPR_INDEX)
-        place->index.index = frozen(t, place->index.index);
+        place->index.index = kept(t, place->index.index, duration);
     return place;
+}
+
+Expr *frozen_place(Translator *t, Expr *designator) {
+    return kept_place(t, designator, FOREVER);
+}
+
+Expr *repeatable_place(Translator *t, Expr *designator) {
+    return kept_place(t, designator, WHILE_NOTHING_CHANGES);
 }
 
 // ---- The library

@@ -38,8 +38,9 @@ Expr *saved(Translator *t, Expr *value);
 Expr *repeatable(Translator *t, Expr *value); // while nothing is stored
 Expr *stable(Translator *t, Expr *value);     // while only arrays change
 Expr *frozen(Translator *t, Expr *value);     // whatever happens
-// The same place, with frozen subscripts.
+// The same place, with subscripts that are frozen, or repeatable.
 Expr *frozen_place(Translator *t, Expr *designator);
+Expr *repeatable_place(Translator *t, Expr *designator);
 
 // "IO.Start" names FortranIO.Start. It takes an Expr for each parameter, and converts numbers.
 Expr *call_library(Translator *t, const char *name, ...);

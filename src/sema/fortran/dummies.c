@@ -99,9 +99,8 @@ static bool add_result(Translator *t, Proc *proc, Entity *result) {
         return false;
     if (result->kind != ENTITY_VARIABLE)
         return ERROR(t, result->name.span, "a result cannot be %s", describe_entity(result));
-    if (has_deferred_length(result) && !(result->attributes & IS_ALLOCATABLE))
-        return ERROR(t, result->name.span, "a function of assumed length is not supported");
-    if (!(result->attributes & IS_ALLOCATABLE) && has_constant_size(result)) {
+    if (!(result->attributes & IS_ALLOCATABLE) && !has_deferred_length(result) &&
+        has_constant_size(result)) {
         Storage storage = {.rank = (int)result->dimensions.count};
         const Type *type = explicit_layout(t, result, &storage);
         if (!type)

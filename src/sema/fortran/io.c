@@ -80,7 +80,6 @@ static void use_format(Translator *t, const Transfer *transfer) {
 static void put_scalar(Translator *t, Expr *state, Value *item) {
     Expr *kind = whole(t, item->type.kind);
     if (item->type.class == CLASS_COMPLEX) {
-        item->expr = repeatable(t, item->expr);
         emit_eval(t, call_library(t, "IO.PutComplex", state, complex_part(t, item, false),
                                   complex_part(t, item, true), kind));
         return;

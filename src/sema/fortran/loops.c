@@ -65,8 +65,8 @@ static void open_loop(Translator *t, Counting *loop, Entity *variable, Limits li
     bool is_direct = step->kind == EXPR_NUMBER && step->number != 0;
     Expr *from = converted(t, limits.from, type)->expr;
     Expr *to = converted(t, limits.to, type)->expr;
-    from = is_direct && place ? repeatable(t, from) : frozen(t, from);
-    to = is_direct && place ? repeatable(t, to) : frozen(t, to);
+    from = is_direct && place ? stable(t, from) : frozen(t, from);
+    to = is_direct && place ? stable(t, to) : frozen(t, to);
     loop->trips = type.class == CLASS_REAL ? real_trips(t, type, from, to, step)
                                            : triplet_count(t, from, to, step);
     if (place)

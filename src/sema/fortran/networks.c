@@ -286,11 +286,11 @@ Value *translate_received(Translator *t, const AstExpr *call) {
     return count ? scalar_value(t, default_integer, count) : NULL;
 }
 
-static void describe_data(Translator *t, NetItem *item, const Value *value) {
+static void describe_data(Translator *t, NetItem *item, const Value *value, Body *copy_back) {
     if (value->rank == 0) {
         item->data = value->expr;
     } else if (value->is_contiguous || value->array || value->steps.count > 0) {
-        item->data = contiguous_array(t, value, NULL);
+        item->data = contiguous_array(t, value, copy_back);
     } else {
         Traversal traversal = begin_traversal(t, value);
         item->data = element_at(t, value, traversal.positions)->expr;
@@ -303,22 +303,6 @@ static void describe_data(Translator *t, NetItem *item, const Value *value) {
     }
 }
 
-// An item can hold temporaries only of a fixed size. One that needs others is prepared even if it
-// is skipped.
-static void add_setup(Translator *t, NetItem *item, Body code) {
-    FOR_EACH (stmt, code)
-        if (is_deferred(*stmt) ||
-            (is_declaration(*stmt) && type_is_dynamic((*stmt)->block.vars.items[0]->type))) {
-            resume_code(t, code);
-            return;
-        }
-    FOR_EACH (stmt, code)
-        if (is_declaration(*stmt))
-            PUSH(t->arena, &item->vars, (*stmt)->block.vars.items[0]);
-        else
-            PUSH(t->arena, &item->setup, *stmt);
-}
-
 static NetItem translate_item(Translator *t, const AstExpr *ast, bool is_received) {
     NetItem item = {.is_along = ast->item.along.text != NULL};
     if (!translate_direction(t, ast->item.direction, &item.direction))
@@ -327,12 +311,15 @@ static NetItem translate_item(Translator *t, const AstExpr *ast, bool is_receive
     t->at.is_sequential = true;
     Value *value = is_received ? translate_variable(t, ast->item.data, "what is received")
                                : translate_expr(t, ast->item.data);
-    if (value && (has_allocatable_parts(value->type) || (is_received && value->steps.count > 0)))
-        value = ERROR(t, value->span, "this cannot be part of a message; copy it to a plain array");
+    if (value && has_allocatable_parts(value->type))
+        value = ERROR(t, value->span, "a message cannot hold allocatable components");
+    Body copy_back = {0};
     if (value)
-        describe_data(t, &item, value);
+        describe_data(t, &item, value, is_received ? &copy_back : NULL);
     item.data = value ? placed(expr_copy(t->arena, item.data), value->span) : NULL;
-    add_setup(t, &item, suspend_code(t, outer));
+    item.hole = emit(t, stmt_block(t->arena, (Vars){0}, (Body){0}));
+    resume_code(t, copy_back);
+    item.setup = close_code(t, outer);
     return item;
 }
 

@@ -94,11 +94,16 @@ static Value *double_product(Translator *t, const Invocation *call) {
 // ---- Arithmetic
 
 static Value *absolute(Translator *t, const Invocation *call) {
-    const Value *x = call->args[0];
+    Value *x = call->args[0];
     if (x->type.class != CLASS_COMPLEX)
         return scalar_value(t, x->type, operate_on(t, OP_ABS, x->expr));
-    return scalar_value(t, (DataType){CLASS_REAL, x->type.kind, NULL},
-                        call_for_kind(t, "Complex.Abs", x->type.kind, x->expr, NULL));
+    DataType type = {CLASS_REAL, x->type.kind, NULL};
+    Expr *real = complex_part(t, x, false);
+    return scalar_value(t, type, call_libm(t, "hypot", type, real, complex_part(t, x, true)));
+}
+
+static Value *conjugate(Translator *t, const Invocation *call) {
+    return mirrored(t, call->args[0], false);
 }
 
 // MOD, MODULO, SIGN and DIM
@@ -274,7 +279,7 @@ const Predefined numeric_intrinsics[] = {
     EXTREMUM("min", OP_MIN, NULL),
     EXTREMUM("amin0", OP_MIN, "real"),
     EXTREMUM("min1", OP_MIN, "integer"),
-    MODEL("conjg", "z:c", CLASS_COMPLEX, "Complex.Conjugate"),
+    {"conjg", "z:c", FORM_ELEMENTAL, conjugate, 0, NULL},
     MODEL("exponent", "x:r", CLASS_INTEGER, "Math.Exponent"),
     MODEL("fraction", "x:r", CLASS_REAL, "Math.Fraction"),
     MODEL("set_exponent", "x:r i:i", CLASS_REAL, "Math.SetExponent"),

@@ -5,42 +5,6 @@
 
 #include <math.h>
 
-// ---- COMPLEX
-
-Expr *complex_of(Translator *t, int kind, Expr *real, Expr *imaginary) {
-    if (real->kind != EXPR_REAL || imaginary->kind != EXPR_REAL)
-        return call_for_kind(t, "Complex.Make", kind, real, imaginary);
-    const Type *type = ir_type(t, (DataType){CLASS_COMPLEX, kind, NULL}, NULL);
-    Expr *number = NEW(t->arena, Expr, EXPR_AGGREGATE, .type = type, .span = t->at.span);
-    for (size_t k = 0; k < 2; k++) {
-        const Field *field = type->record.fields.items[k];
-        PUSH(t->arena, &number->aggregate,
-             (AggregateItem){real_constant(t->checker, field->type, (k ? imaginary : real)->real),
-                             .field = field});
-    }
-    return number;
-}
-
-Expr *complex_part(Translator *t, const Value *scalar, bool is_imaginary) {
-    Expr *number = scalar->expr;
-    if (number->kind == EXPR_AGGREGATE)
-        return number->aggregate.items[is_imaginary].value;
-    if (number->kind != EXPR_CALL)
-        return expr_field(t->arena, number, number->type->record.fields.items[is_imaginary]);
-    return call_for_kind(t, is_imaginary ? "Complex.ImaginaryPart" : "Complex.RealPart",
-                         scalar->type.kind, number, NULL);
-}
-
-static Expr *to_complex(Translator *t, Value *scalar, int kind) {
-    DataType part = {CLASS_REAL, kind, NULL};
-    if (scalar->type.class != CLASS_COMPLEX)
-        return complex_of(t, kind, converted(t, scalar, part)->expr,
-                          real_constant(t->checker, ir_type(t, part, NULL), 0));
-    if (scalar->expr->kind == EXPR_AGGREGATE)
-        return complex_of(t, kind, complex_part(t, scalar, false), complex_part(t, scalar, true));
-    return call_library(t, kind == 8 ? "Complex.Widen" : "Complex.Narrow", scalar->expr);
-}
-
 // ---- Conversions
 
 DataType wider_type(DataType a, DataType b) {
@@ -77,7 +41,7 @@ Value *converted(Translator *t, Value *scalar, DataType type) {
         return result;
     result->truncation = (Span){0};
     if (type.class == CLASS_COMPLEX) {
-        result->expr = to_complex(t, scalar, type.kind);
+        result->expr = as_complex(t, scalar, type.kind);
         return result;
     }
     warn_of_truncation(t, scalar);
@@ -99,25 +63,16 @@ Expr *stored_form(Translator *t, const Value *scalar, const char *subject) {
 
 // ---- On scalars
 
-static Expr *combine_complex(Translator *t, BinaryOp op, int kind, Expr *left, Expr *right) {
-    static const char *const names[] = {"Complex.Add", "Complex.Subtract", "Complex.Multiply",
-                                        "Complex.Divide"};
-    Expr *result =
-        call_for_kind(t, op <= OP_DIVIDE ? names[op] : "Complex.Equal", kind, left, right);
-    return op == OP_UNEQUAL ? expr_not(t->arena, result) : result;
-}
-
 Value *combine_scalars(Translator *t, BinaryOp op, Value *left, Value *right) {
     DataType type = wider_type(left->type, right->type);
     DataType result_type = op >= OP_EQUAL ? default_logical : type;
     if (type.class == CLASS_CHARACTER)
         return scalar_value(t, result_type, compare_texts(t, op, left, right));
+    if (type.class == CLASS_COMPLEX)
+        return scalar_value(t, result_type, combine_complex(t, op, type.kind, left, right));
     Expr *a = converted(t, left, type)->expr;
     Expr *b = converted(t, right, type)->expr;
-    Value *result =
-        scalar_value(t, result_type,
-                     type.class == CLASS_COMPLEX ? combine_complex(t, op, type.kind, a, b)
-                                                 : operate(t, op, a, b));
+    Value *result = scalar_value(t, result_type, operate(t, op, a, b));
     if (type.class == CLASS_INTEGER && result->expr->kind == EXPR_NUMBER && op <= OP_DIVIDE)
         result->truncation = op == OP_DIVIDE && a->number % b->number ? t->at.span
                              : left->truncation.source                ? left->truncation
@@ -221,7 +176,7 @@ Value *translate_unary(Translator *t, const AstExpr *ast) {
     begin_elementwise(t, &each, &operand, 1);
     Value *result = as_result(t, operand);
     if (op == AST_MINUS && operand->type.class == CLASS_COMPLEX)
-        result->expr = call_for_kind(t, "Complex.Negate", operand->type.kind, operand->expr, NULL);
+        result = mirrored(t, operand, true);
     else if (op != AST_PLUS)
         result->expr = operate_on(t, op == AST_NOT ? OP_NOT : OP_NEGATE, operand->expr);
     result->entity = NULL;

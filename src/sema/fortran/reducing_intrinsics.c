@@ -75,11 +75,11 @@ static Expr *combine_by_forall(Translator *t, BinaryOp op, const Value *array, c
 }
 
 static Value *part_of_elements(Translator *t, const Value *array, bool is_imaginary) {
-    Value *parts = as_result(t, array);
-    parts->type.class = CLASS_REAL;
-    parts->expr = complex_part(t, array, is_imaginary);
-    parts->constants = (Exprs){0};
-    return parts;
+    Value *element = copy_value(t, array);
+    Elementwise each;
+    begin_elementwise(t, &each, &element, 1);
+    DataType type = {CLASS_REAL, array->type.kind, NULL};
+    return end_elementwise(t, &each, scalar_value(t, type, complex_part(t, element, is_imaginary)));
 }
 
 static Value *complex_product(Translator *t, const Value *array, const Value *mask) {
@@ -231,8 +231,7 @@ static Value *dot_product(Translator *t, const Invocation *call) {
         return NULL;
     DataType type = factors[0]->type;
     if (type.class == CLASS_COMPLEX)
-        factors[0] = scalar_value(
-            t, type, call_for_kind(t, "Complex.Conjugate", type.kind, factors[0]->expr, NULL));
+        factors[0] = mirrored(t, factors[0], false);
     Value *terms = end_elementwise(
         t, &each,
         combine_scalars(t, is_numeric(type) ? OP_MULTIPLY : OP_AND, factors[0], factors[1]));

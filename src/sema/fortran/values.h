@@ -87,8 +87,17 @@ Value *converted(Translator *t, Value *scalar, DataType type);
 bool is_assignable(DataType target, DataType value);
 // A scalar of the same class as it is stored: held to the range of its kind.
 Expr *stored_form(Translator *t, const Value *scalar, const char *subject);
+
+// ---- complex.c: all on scalars, whose expressions may be made repeatable
+
 Expr *complex_of(Translator *t, int kind, Expr *real, Expr *imaginary);
-Expr *complex_part(Translator *t, const Value *scalar, bool is_imaginary);
+Expr *complex_part(Translator *t, Value *scalar, bool is_imaginary);
+Expr *as_complex(Translator *t, Value *number, int kind);
+// The conjugate, or the negative.
+Value *mirrored(Translator *t, Value *number, bool negates_real);
+// One of the numbers is complex.
+Expr *combine_complex(Translator *t, BinaryOp op, int kind, Value *left, Value *right);
+void store_complex(Translator *t, Expr *target, Value *number);
 
 // ---- designators.c
 

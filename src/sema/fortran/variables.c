@@ -172,14 +172,15 @@ static bool lay_out_allocatable(Translator *t, Entity *entity, Storage *storage)
 
 static void allocate_as_declared(Translator *t, Entity *entity, const Storage *storage) {
     Storage declared = *storage;
-    const Type *type = explicit_layout(t, entity, &declared);
-    if (type)
+    if (storage->rank == 0 || explicit_layout(t, entity, &declared))
         emit_allocate(t, storage, declared.bounds, NULL);
 }
 
 // An array, or a function's text, that gets its memory when its bounds are read.
 static bool lay_out_computed(Translator *t, Entity *entity, Storage *storage) {
-    Expr *length = evaluate_length(t, entity);
+    bool is_assumed = entity->params.count > 0 && has_deferred_length(entity); // the caller sets it
+    Expr *length =
+        is_assumed ? expr_var(t->arena, LAST(entity->params)) : evaluate_length(t, entity);
     if (!length)
         return false;
     if (is_global(entity) && length->kind != EXPR_NUMBER)
