@@ -73,7 +73,7 @@ static void print_loop(Printer *p, const Stmt *stmt, const Limits *limits, const
     if (stmt->count.is_unrolled)
         c_line(p, "PAR_UNROLLED");
     if (is_independent(stmt))
-        c_line(p, stmt->count.is_process_loop ? "PAR_INDEPENDENT" : "PAR_LANES");
+        c_line(p, stmt->count.is_process_loop ? "PAR_INDEPENDENT" : "PAR_ACROSS_LANES");
     c_locate(p, stmt->count.is_process_loop && p->function->forall->origin
                     ? p->function->forall->origin->span
                     : stmt->span);

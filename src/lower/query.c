@@ -17,6 +17,18 @@ bool may_fail(const Expr *expr) {
     return expr_has(expr, node_may_fail, NULL);
 }
 
+static bool is_checked_stmt(Stmt *stmt, void *context) {
+    (void)context;
+    FOR_EACH_EXPR (expr, stmt)
+        if (may_fail(*expr))
+            return true;
+    return stmt->checked || stmt->kind == STMT_TRAP;
+}
+
+bool stmt_may_fail(const Stmt *stmt) {
+    return search_stmt(&(Search){.stmt = is_checked_stmt}, (Stmt *)stmt);
+}
+
 static bool node_may_change(Expr *expr, void *context) {
     (void)context;
     if (expr->kind == EXPR_VAR)

@@ -6,6 +6,7 @@
 
 // Whether evaluating it may stop the program. A call may.
 bool may_fail(const Expr *expr);
+bool stmt_may_fail(const Stmt *stmt);
 // Made of constants, indices and bounds alone, so no statement can change its value.
 bool is_fixed(const Expr *expr);
 // Safe to evaluate anywhere: it reads only whole variables, and cannot fail even where the

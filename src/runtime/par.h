@@ -43,13 +43,13 @@ typedef void (*ParProc)(void);
 // The next loop's iterations are independent, so it may be vectorised without alias checks.
 #ifdef __clang__
 #define PAR_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
-#define PAR_LANES PAR_INDEPENDENT
+#define PAR_ACROSS_LANES PAR_INDEPENDENT
 #define PAR_UNROLLED // it does so anyway
 #else
 #define PAR_INDEPENDENT _Pragma("GCC ivdep")
 // The same for a short loop, which gcc would unroll before it tries to vectorise it. The empty
 // statement keeps gcc from jamming copies of the loop around it, which would run out of registers.
-#define PAR_LANES                                                                                  \
+#define PAR_ACROSS_LANES                                                                           \
     __asm__ volatile("");                                                                          \
     PAR_INDEPENDENT _Pragma("GCC unroll 1")
 #define PAR_UNROLLED _Pragma("GCC unroll 4")

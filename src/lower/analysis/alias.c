@@ -155,7 +155,7 @@ static void bind(Aliases *aliases, Var *param, const Expr *arg) {
         raise_flag(aliases, &binding->on_heap);
     if (!root)
         return;
-    if (is_shifted(aliases, designator_root(arg)))
+    if (is_shifted(aliases, designator_root(arg)) || is_in_variant(arg))
         raise_flag(aliases, &binding->is_shifted);
     if (param->is_exposed)
         raise_flag(aliases, &root->is_exposed);

@@ -6,7 +6,8 @@
 bool uses_conflict(unsigned a, unsigned b) {
     a &= ~(unsigned)USE_NAMED;
     b &= ~(unsigned)USE_NAMED;
-    bool commute = a == b && (a == USE_ADD || a == USE_INCLUDE || a == USE_EXCLUDE);
+    bool commute =
+        a == b && (a == USE_ADD || a == USE_TAKE || a == USE_INCLUDE || a == USE_EXCLUDE);
     return a && b && (a | b) & USE_CHANGE && !commute;
 }
 
@@ -123,13 +124,16 @@ static bool is_plainly(const Expr *subscript, const Var *index) {
     return subscript->kind == EXPR_VAR && subscript->var == index;
 }
 
+// The two are of one depth. Fields above the subscript could overlap with a shift.
 static bool both_select_by(const Expr *a, const Expr *b, const Var *index) {
-    for (; a->kind == b->kind && a != designator_root(a);
-         a = *expr_operand(a, 0), b = *expr_operand(b, 0))
-        if (a->kind == EXPR_INDEX && is_plainly(a->index.index, index) &&
-            is_plainly(b->index.index, index))
-            return true;
-    return false;
+    bool is_found = false;
+    for (; a != designator_root(a); a = *expr_operand(a, 0), b = *expr_operand(b, 0)) {
+        if (a->kind != b->kind || (a->kind == EXPR_FIELD && a->field.field != b->field.field))
+            is_found = false;
+        else if (a->kind == EXPR_INDEX)
+            is_found |= is_plainly(a->index.index, index) && is_plainly(b->index.index, index);
+    }
+    return is_found;
 }
 
 // The commonest case by far, which needs no question: each process uses its own element.

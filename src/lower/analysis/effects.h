@@ -15,7 +15,8 @@ enum {
     USE_INCLUDE = 1 << 3,
     USE_EXCLUDE = 1 << 4,
     USE_NAMED = 1 << 5, // passed by reference or given to ADR, whatever happens to it then
-    USE_CHANGE = USE_WRITE | USE_ADD | USE_INCLUDE | USE_EXCLUDE,
+    USE_TAKE = 1 << 6,  // DEC near a bound, where the total before an INC may be out of range
+    USE_CHANGE = USE_WRITE | USE_ADD | USE_TAKE | USE_INCLUDE | USE_EXCLUDE,
 };
 
 enum {
@@ -70,7 +71,7 @@ void footprint_add_expr(Footprint *footprint, const Expr *expr, const Scope *sco
 void footprint_add_place(Footprint *footprint, const Expr *place, unsigned use, const Scope *scope);
 void footprint_add_call(Footprint *footprint, const Expr *call, const Scope *scope);
 bool footprint_changes_memory(const Footprint *footprint);
-unsigned combine_use(CombineOp op);
+unsigned combine_use(const Stmt *stmt);
 
 typedef struct {
     Vars touched; // globals and parameters

@@ -34,8 +34,15 @@ const Scope *scope_of_right_operand(Arena *arena, const Scope *outer, const Expr
     return scope;
 }
 
-unsigned combine_use(CombineOp op) {
-    return op == COMBINE_INCL ? USE_INCLUDE : op == COMBINE_EXCL ? USE_EXCLUDE : USE_ADD;
+unsigned combine_use(const Stmt *stmt) {
+    switch (stmt->combine.op) {
+    case COMBINE_INCL: return USE_INCLUDE;
+    case COMBINE_EXCL: return USE_EXCLUDE;
+    case COMBINE_DEC:
+        return stmt->combine.target->type->ordinal.low > INT32_MIN ? USE_TAKE : USE_ADD;
+    case COMBINE_INC: break;
+    }
+    return USE_ADD;
 }
 
 static void add_bounds(Footprint *footprint, const Type *type, const Scope *scope) {
@@ -187,7 +194,7 @@ void footprint_add_stmt(Footprint *footprint, const Stmt *stmt, const Scope *sco
         const Expr *target = *stmt_expr(stmt, 0);
         add_operands(footprint, target, scope);
         footprint_add_expr(footprint, *stmt_expr(stmt, 1), scope);
-        unsigned use = stmt->kind == STMT_COMBINE ? combine_use(stmt->combine.op) : USE_WRITE;
+        unsigned use = stmt->kind == STMT_COMBINE ? combine_use(stmt) : USE_WRITE;
         footprint_add_place(footprint, target, use, scope);
         return;
     }

@@ -67,18 +67,6 @@ Expr *array_at_indices(const Expr *place, const Stmt *forall) {
     return (Expr *)place;
 }
 
-static bool is_checked_stmt(Stmt *stmt, void *context) {
-    (void)context;
-    FOR_EACH_EXPR (expr, stmt)
-        if (may_fail(*expr))
-            return true;
-    return stmt->checked || stmt->kind == STMT_TRAP;
-}
-
-bool stmt_may_fail(const Stmt *stmt) {
-    return search_stmt(&(Search){.stmt = is_checked_stmt}, (Stmt *)stmt);
-}
-
 static bool is_intrinsic_node(Expr *expr, void *context) {
     (void)context;
     return expr->kind == EXPR_INTRINSIC;

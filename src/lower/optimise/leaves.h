@@ -19,7 +19,6 @@ bool same_ranges(const Stmt *a, const Stmt *b);
 // If a place is `array[i, j]` for exactly a FORALL's indices: the array. Else NULL.
 Expr *array_at_indices(const Expr *place, const Stmt *forall);
 bool is_variable(const Expr *expr, const Var *var);
-bool stmt_may_fail(const Stmt *stmt);
 bool has_intrinsic(const Stmt *stmt);
 // Whether this very node is part of the statement.
 bool contains(const Stmt *stmt, const Expr *node);

@@ -86,6 +86,15 @@ static const Expr *meaning_of(const Finder *finder, const Expr *expr) {
     return definition ? meaning_of(finder, definition) : expr;
 }
 
+// Whether an expression is the index plus something that does not depend on it.
+static bool is_shift(const Expr *expr, const Var *index) {
+    if (expr->kind != EXPR_BINARY || expr->binary.op > OP_SUBTRACT)
+        return is_variable(expr, index);
+    bool is_on_right = expr->binary.op == OP_ADD && !mentions(expr->binary.left, index);
+    return is_on_right ? is_shift(expr->binary.right, index)
+                       : !mentions(expr->binary.right, index) && is_shift(expr->binary.left, index);
+}
+
 // For `x MOD n`, where x or x - n is near the index.
 static int wrapped_distance(Finder *finder, GridUse *use, size_t dimension, const Expr *subscript,
                             const Scope *scope) {
@@ -96,8 +105,9 @@ static int wrapped_distance(Finder *finder, GridUse *use, size_t dimension, cons
     const Expr *period = remainder->binary.right;
     const Expr **known = &finder->stencil->periods[dimension];
     Var *index = use->phase->forall.indices.items[dimension].var;
-    if (may_fail(period) || !region_is_invariant(finder->region, period) ||
-        (*known && !expr_equal(*known, period)) || type_base(remainder->type) == &type_longcard ||
+    if (!is_shift(remainder->binary.left, index) || may_fail(period) ||
+        !region_is_invariant(finder->region, period) || (*known && !expr_equal(*known, period)) ||
+        type_base(remainder->type) == &type_longcard ||
         !region_is_stable(finder->region, remainder->binary.left))
         return -1;
     *known = period;

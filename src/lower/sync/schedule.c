@@ -28,6 +28,7 @@ typedef struct {
     Map reaches;  // from a private variable to the latest time that its last assignment can take
     int floor;    // of every step from here on
     int printed;  // the time of the latest output
+    int may_stop; // and of the latest step that may fail
 } Scheduler;
 
 // The times from which the heads of the nodes around a step are known.
@@ -138,8 +139,7 @@ static int split_step(Scheduler *scheduler, Node *node, int floor, Footprint *ow
                                     : 0);
         if (is_target)
             footprint_add_place(
-                own, expr, stmt->kind == STMT_COMBINE ? combine_use(stmt->combine.op) : USE_WRITE,
-                node->scope);
+                own, expr, stmt->kind == STMT_COMBINE ? combine_use(stmt) : USE_WRITE, node->scope);
         else if (stays)
             add_own(own, expr, node->scope);
     }
@@ -186,8 +186,15 @@ static void enter_step(Scheduler *scheduler, Node *node, int floor) {
         FOR_EACH (access, shown.accesses)
             PUSH(scheduler->arena, &own.accesses, *access);
     }
+    // Nothing passes a HALT, and a loop that may not end does not pass what would stop the program.
+    bool halts = own.traits & TRAIT_HALTS;
+    ready = later(ready, halts                          ? scheduler->timing.timeline->end
+                         : own.traits & TRAIT_UNBOUNDED ? scheduler->may_stop
+                                                        : 0);
     enter_accesses(scheduler, node, &own, ready, node->step.runner != RUN_PARALLEL);
-    if (keeps_barriers(scheduler))
+    if (stmt_may_fail(node->stmt))
+        scheduler->may_stop = later(scheduler->may_stop, node->first);
+    if (halts || keeps_barriers(scheduler))
         scheduler->floor = gap_from(node->first);
 }
 

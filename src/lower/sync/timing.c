@@ -54,10 +54,20 @@ static bool depends(const Timing *timing, const TimedAccess *first, const TimedA
             scope_level(second->access.scope) >= scope_level(first->access.scope));
 }
 
-// What runs in a gap runs for all processes at once, so any conflict with it is an order to keep.
+// Sums may share a phase, whose total is checked. In another order, a total could be out of range.
+static bool add_to_one_place(const Timing *timing, const Access *first, const Access *second) {
+    Access update = *first;
+    update.use = USE_WRITE;
+    return first->use & second->use & (USE_ADD | USE_TAKE) &&
+           (may_conflict(timing->group->region, timing->shared, &update, second, BY_ONE_PROCESS) ||
+            may_conflict(timing->group->region, timing->shared, &update, second, BY_TWO_PROCESSES));
+}
+
+// Whether the second may not have an earlier time.
 static bool must_follow(const Timing *timing, const TimedAccess *first, const TimedAccess *second) {
     return depends(timing, first, second, BY_ONE_PROCESS) ||
-           depends(timing, first, second, BY_TWO_PROCESSES);
+           depends(timing, first, second, BY_TWO_PROCESSES) ||
+           add_to_one_place(timing, &first->access, &second->access);
 }
 
 static bool is_phase(int time) {

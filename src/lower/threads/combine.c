@@ -40,6 +40,12 @@ static bool mark_contended(Stmt *stmt, void *combiner) {
     return false;
 }
 
+// It takes more than 2^31 such amounts to overflow a LONGINT.
+static bool has_small_amount(const Stmt *stmt) {
+    return range_within(range_of(&(Known){0}, stmt->combine.value),
+                        (Range){-(Wide)UINT32_MAX, UINT32_MAX});
+}
+
 // Nobody can tell when an amount arrives in `place` if all that anybody does there is add.
 static bool can_wait(const Combiner *combiner, const Stmt *stmt, const Expr *place) {
     if (stmt->kind != STMT_COMBINE || !stmt->combine.atomic ||
@@ -47,8 +53,10 @@ static bool can_wait(const Combiner *combiner, const Stmt *stmt, const Expr *pla
         type_base(stmt->combine.value->type) == &type_longcard ||
         !region_is_one_place(combiner->region, place))
         return false;
+    if (type_base(stmt->combine.target->type) == &type_longcard && !has_small_amount(stmt))
+        return false;
     FOR_EACH (access, combiner->footprint.accesses)
-        if (uses_conflict(USE_ADD, access->use) &&
+        if (access->use & ~(unsigned)(USE_ADD | USE_TAKE | USE_NAMED) &&
             overlap_of(combiner->lowering->aliases, access->place, place) != OVERLAP_NONE)
             return false;
     return true;
@@ -59,9 +67,7 @@ static Stmt *add_locally(Arena *arena, const Stmt *stmt, Expr *sum) {
     Expr *amount = stmt->combine.value;
     Expr *more = expr_binary(arena, stmt->combine.op == COMBINE_INC ? OP_ADD : OP_SUBTRACT,
                              expr_copy(arena, sum), amount);
-    // It takes more than 2^31 amounts of 32 bits to overflow 64.
-    Range limit = {-(Wide)UINT32_MAX, UINT32_MAX};
-    more->checked = stmt->checked && !range_within(range_of(&(Known){0}, amount), limit);
+    more->checked = stmt->checked && !has_small_amount(stmt);
     more->span = sum->span = stmt->span;
     return stmt_assign(arena, sum, more);
 }

@@ -47,6 +47,7 @@ static Trend resolve(const Hoister *hoister, const Expr *expr, int depth, Expr *
         return TREND_CONSTANT;
     if (expr->kind != EXPR_BINARY || expr->type->kind != TYPE_WHOLE)
         return TREND_UNKNOWN;
+    (*out)->checked = expr->binary.op <= OP_MOD; // what proved it may not hold of the copy
     Trend left = resolve(hoister, expr->binary.left, depth, &(*out)->binary.left);
     Trend right = left == TREND_UNKNOWN
                       ? left

@@ -44,10 +44,13 @@ static bool can_preview(const Guard *guard, const Access *read) {
     for (const Expr *part = place; part != designator_root(place); part = *expr_operand(part, 0))
         if (part->kind == EXPR_INDEX && !region_is_stable(guard->region, part->index.index))
             return false;
-    for (const Access *earlier = guard->footprint.accesses.items; earlier < read; earlier++)
-        if (earlier->use & USE_CHANGE &&
-            overlap_of(guard->lowering->aliases, earlier->place, place) != OVERLAP_NONE)
+    bool is_changed = false;
+    FOR_EACH (other, guard->footprint.accesses) {
+        if (is_changed && other->use & USE_READ && other->place && expr_equal(other->place, place))
             return false;
+        is_changed |= other->use & USE_CHANGE &&
+                      overlap_of(guard->lowering->aliases, other->place, place) != OVERLAP_NONE;
+    }
     return region_is_one_place(guard->region, designator_root(place));
 }
 

@@ -75,6 +75,21 @@ static bool is_unfit_stmt(Stmt *stmt, void *context) {
            stmt->kind != STMT_BLOCK;
 }
 
+// A variable that is passed or combined into needs its own type, and cannot be widened.
+static bool names_private(Expr *expr, void *region) {
+    if (!expr_is_designator(expr))
+        FOR_EACH_OPERAND (operand, expr)
+            if (operand_is_place(expr, operand_at) &&
+                region_declares(region, root_variable(*operand)))
+                return true;
+    return false;
+}
+
+static bool combines_private(Stmt *stmt, void *region) {
+    return stmt->kind == STMT_COMBINE &&
+           region_declares(region, root_variable(stmt->combine.target));
+}
+
 static bool is_real_arithmetic(Expr *expr, void *context) {
     (void)context;
     return expr->kind == EXPR_BINARY && expr->type->kind == TYPE_REAL;
@@ -86,7 +101,9 @@ bool can_mask(const Gang *gang, const Stmt *loop) {
            !search_stmt(&(Search){.stmt = is_unfit_stmt, .context = &(Candidate){gang, loop}},
                         (Stmt *)loop) &&
            !vector_obstacle(loop->loop.body) &&
-           search_stmt(&(Search){.expr = is_real_arithmetic}, (Stmt *)loop);
+           search_stmt(&(Search){.expr = is_real_arithmetic}, (Stmt *)loop) &&
+           !search_body(&(Search){combines_private, names_private, (void *)gang->region, false},
+                        gang->forall->forall.body);
 }
 
 // ---- The rounds

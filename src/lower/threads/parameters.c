@@ -9,7 +9,8 @@
 static bool may_change_argument(const Summary *summary, const Var *param) {
     FOR_EACH (var, summary->touched)
         if ((*var)->kind != VAR_VALUE && summary_use(summary, *var) & USE_CHANGE &&
-            type_may_hold((*var)->type, param->type))
+            (type_may_hold((*var)->type, param->type) ||
+             ((*var)->kind == VAR_REFERENCE && type_may_hold(param->type, (*var)->type))))
             return true;
     return summary->heap_use & USE_CHANGE || summary->traits & (TRAIT_WAITS | TRAIT_SIGNALS);
 }

@@ -17,6 +17,7 @@ typedef struct {
     const ForallIndex *index;
     Expr *low, *high; // of the middle
     size_t guards, edges;
+    bool has_guessed; // a guard that may hold outside the middle too
 } Splitter;
 
 // A whole value that is safe to evaluate ahead, and to add a few of.
@@ -76,6 +77,7 @@ static bool settle_comparison(Splitter *splitter, const Expr *comparison, bool w
     if (op ==
         OP_UNEQUAL) // a small constant is taken for the lower edge; a wrong guess is only slow
         from_above = limit->kind != EXPR_NUMBER || limit->number > 1;
+    splitter->has_guessed |= op == OP_UNEQUAL;
     bool is_strict = op != OP_LESS_EQUAL && op != OP_GREATER_EQUAL;
     confine(splitter, from_above, offset, limit, !is_strict ? 0 : from_above ? -1 : 1);
     return true;
@@ -225,7 +227,7 @@ static Stmt *split(Lowering *lowering, Known *known, const Stmt *forall, Stmt *l
     middle->count.from->var->is_bound = middle->count.to->var->is_bound = true;
     PUSH(arena, &saved.body, middle);
     loop->count.is_fallback = !splitter.guards;
-    if (!rest_is_idle || splitter.edges)
+    if (!rest_is_idle || splitter.edges || splitter.has_guessed)
         PUSH(arena, &saved.body, edges_of(arena, loop, middle));
     note_optimisation(lowering, forall, OPTIMISATION_EDGES_SPLIT);
     return stmt_block(arena, saved.vars, saved.body);

@@ -6,6 +6,13 @@
 
 #define PAR_ALLOCATES __attribute__((malloc, returns_nonnull))
 
+// The runtime is built once for all processors, so its hot loops come in two widths.
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
+#define PAR_HOT __attribute__((target_clones("avx2", "default")))
+#else
+#define PAR_HOT
+#endif
+
 enum { PAR_HUGE_PAGE = 2 << 20, PAR_CACHE_LINE = 64 };
 
 // ---- Global arrays

@@ -1,5 +1,7 @@
 #include "runtime/threads/cells.h"
 
+#include "runtime/core/memory.h"
+
 #include <string.h>
 
 bool par_encloses(const ParBox *outer, const ParBox *inner) {
@@ -30,13 +32,25 @@ static inline char *locate(const ParCells *cells, int64_t size, const int64_t at
     return cells->memory + offset * size;
 }
 
+// memcpy takes rows of this size with a string instruction, which some processors run slowly. And
+// the next row is fetched meanwhile, as the hardware would notice it only once it has begun.
+PAR_HOT static void copy_row(char *target, const char *source, size_t bytes, const char *next) {
+    size_t at = 0;
+    for (; at + PAR_CACHE_LINE <= bytes; at += PAR_CACHE_LINE) {
+        __builtin_prefetch(next + at, 0, 2);
+        memcpy(target + at, source + at, PAR_CACHE_LINE);
+    }
+    memcpy(target + at, source + at, bytes - at);
+}
+
 static void copy_run(ParCells *to, ParCells *from, int64_t size, int64_t at[PAR_RANK], int64_t low,
                      int64_t high) {
     for (at[PAR_ROW] = low; at[PAR_ROW] <= high;) {
         int64_t count = high - at[PAR_ROW] + 1;
         char *target = locate(to, size, at, &count);
         const char *source = locate(from, size, at, &count);
-        memcpy(target, source, (size_t)(count * size));
+        int64_t stride = (from->box ? par_extent(from->box, PAR_ROW) : count) * size;
+        copy_row(target, source, (size_t)(count * size), source + stride);
         to->memory += to->box ? 0 : count * size;
         from->memory += from->box ? 0 : count * size;
         at[PAR_ROW] += count;

@@ -1,17 +1,12 @@
 #include "runtime/threads/folding.h"
 
 #include "runtime/core/arithmetic.h"
+#include "runtime/core/memory.h"
 #include "runtime/core/text.h"
 
 #include <math.h>
 #include <string.h>
 
-// The runtime is built once for all processors, so its hot loops come in two widths.
-#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-#define HOT __attribute__((target_clones("avx2", "default")))
-#else
-#define HOT
-#endif
 // Inlined where the operator is a constant, which leaves a plain loop.
 #define TEMPLATE static inline __attribute__((always_inline))
 
@@ -168,7 +163,7 @@ void par_store(const ParCollective *collective, void *element, ParPartial result
 
 // ---- Blocks
 
-static HOT void fill(void *elements, size_t count, size_t size, const void *value) {
+static PAR_HOT void fill(void *elements, size_t count, size_t size, const void *value) {
     if (size == sizeof(uint64_t)) {
         uint64_t bits;
         memcpy(&bits, value, sizeof bits);
@@ -207,7 +202,8 @@ static bool sums_words(const ParCollective *collective) {
     return collective->op == PAR_SUM && collective->element <= PAR_UINT64;
 }
 
-static HOT ParPartial fold(const ParCollective *collective, const void *elements, size_t count) {
+static PAR_HOT ParPartial fold(const ParCollective *collective, const void *elements,
+                               size_t count) {
     ParOperator op = collective->op;
     if (collective->element == PAR_DOUBLE)
         return (ParPartial){.real = WITH_CONSTANT_OPERATOR(op, fold_real, elements, count)};
@@ -265,8 +261,8 @@ static bool add_up(int64_t *values, size_t count, int64_t sum) {
     return overflowed;
 }
 
-static HOT void carry_reals(const ParCollective *collective, void *elements, size_t count,
-                            double carry) {
+static PAR_HOT void carry_reals(const ParCollective *collective, void *elements, size_t count,
+                                double carry) {
     if (collective->element == PAR_DOUBLE)
         WITH_CONSTANT_OPERATOR(collective->op, carry_real, elements, count, carry);
     else
