@@ -11,6 +11,9 @@ static void copy_aggregate(Printer *p, const char *address, const Type *type, co
     else if (value->kind == EXPR_STRING)
         c_line(p, "par_copy_string(%s, %s, %s, %zu);", address, c_size(p, type),
                c_quote(p, value->string.bytes, value->string.length), value->string.length);
+    else if (type->kind == TYPE_RECORD) // unlike par_copy, it lets fields stay in registers
+        c_line(p, "*(%s)%s = %s;", c_declare_pointer(p, type, ""), address,
+               c_value_for(p, type, value).text);
     else
         c_line(p, "par_copy(%s, %s, %s);", address, c_address(p, value).text, c_size(p, type));
 }
