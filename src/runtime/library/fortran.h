@@ -87,6 +87,9 @@ void par_lib_announce_stop(bool is_error, const char *text, int64_t length);
 double par_lib_random_fraction(int32_t digits);
 void par_lib_put_seed(const int32_t seed[PAR_SEED_SIZE]);
 void par_lib_get_seed(int32_t seed[PAR_SEED_SIZE]);
+// The next number of IRAND.
+int32_t par_lib_minimal_random(void);
+void par_lib_seed_minimal_random(int32_t seed);
 double par_lib_processor_seconds(void);
 // The VALUES of DATE_AND_TIME.
 void par_lib_date_and_time(int32_t values[8]);

@@ -1,4 +1,5 @@
-// The intrinsic subroutines: Par's INC, DEC, WAIT and SIGNAL, and the standard ones.
+// The intrinsic subroutines: Par's INC, DEC, WAIT and SIGNAL, and the standard ones. With them are
+// the functions that ask the system.
 #include "sema/conversions.h"
 #include "sema/fortran/intrinsics.h"
 #include "sema/fortran/statements.h"
@@ -77,6 +78,46 @@ static Value *cpu_time(Translator *t, const Invocation *call) {
     return NULL;
 }
 
+static Value *seed_rand(Translator *t, const Invocation *call) {
+    emit_eval(t, call_library(t, "System.Srand", call->args[0]->expr));
+    return NULL;
+}
+
+// RAND and IRAND
+static Value *next_rand(Translator *t, const Invocation *call) {
+    Expr *flag = call->args[0] ? call->args[0]->expr : whole(t, 0);
+    return scalar_value(t, (DataType){call->predefined->variant, 4, NULL},
+                        saved(t, call_library(t, call->predefined->helper, flag)));
+}
+
+// SECOND and ETIME. All of the time counts as the user's, and none as the system's.
+static Value *time_used(Translator *t, const Invocation *call) {
+    Value *seconds = new_scalar(t, scalar_value(t, default_real, whole(t, 0)));
+    store_answer(t, seconds, call_library(t, "System.CpuTime"));
+    const Value *parts = call->args[0];
+    if (parts && parts->rank != 1)
+        return ERROR(t, parts->span, "ETIME takes a vector of two REALs");
+    if (parts) {
+        emit_check(t, CHECK_RANGE, size_of(t, parts), whole(t, 2), whole(t, INT64_MAX),
+                   "the size of ETIME's vector");
+        store_scalar(t, element_at(t, parts, &(Expr *){whole(t, 0)}), seconds);
+        store_answer(t, element_at(t, parts, &(Expr *){whole(t, 1)}), whole(t, 0));
+        store_answer(t, call->args[1], seconds->expr);
+    }
+    return as_result(t, seconds);
+}
+
+static Value *tell_time_used(Translator *t, const Invocation *call) {
+    time_used(t, call);
+    return NULL;
+}
+
+static Value *is_status(Translator *t, const Invocation *call) {
+    return scalar_value(
+        t, default_logical,
+        operate(t, OP_EQUAL, call->args[0]->expr, whole(t, call->predefined->variant)));
+}
+
 // The narrowest argument decides how fast the clock ticks.
 static Value *system_clock(Translator *t, const Invocation *call) {
     static const char *const names[] = {"System.ClockCount", "System.ClockRate",
@@ -146,6 +187,16 @@ static Value *flush_unit(Translator *t, const Invocation *call) {
     return NULL;
 }
 
+const Predefined system_functions[] = {
+    {"rand", "flag:i.?", FORM_WHOLE, next_rand, CLASS_REAL, "System.Rand"},
+    {"irand", "flag:i.?", FORM_WHOLE, next_rand, CLASS_INTEGER, "System.Irand"},
+    {"second", "", FORM_WHOLE, time_used, 0, NULL},
+    {"etime", "values:r[&", FORM_WHOLE, time_used, 0, NULL},
+    {"is_iostat_end", "i:i", FORM_ELEMENTAL, is_status, -1, NULL},
+    {"is_iostat_eor", "i:i", FORM_ELEMENTAL, is_status, -2, NULL},
+    {0},
+};
+
 const Predefined intrinsic_subroutines[] = {
     {"inc", "variable:i.& amount:i.?", FORM_SUBROUTINE, step, COMBINE_INC, NULL},
     {"dec", "variable:i.& amount:i.?", FORM_SUBROUTINE, step, COMBINE_DEC, NULL},
@@ -154,6 +205,9 @@ const Predefined intrinsic_subroutines[] = {
     {"random_number", "harvest:r&", FORM_SUBROUTINE, random_number, 0, NULL},
     {"random_seed", "size:i.&? put:i[? get:i[&?", FORM_SUBROUTINE, random_seed, 0, NULL},
     {"cpu_time", "time:r.&", FORM_SUBROUTINE, cpu_time, 0, NULL},
+    {"second", "time:r.&", FORM_SUBROUTINE, cpu_time, 0, NULL},
+    {"etime", "values:r[& time:r.&", FORM_SUBROUTINE, tell_time_used, 0, NULL},
+    {"srand", "seed:i.", FORM_SUBROUTINE, seed_rand, 0, NULL},
     {"system_clock", "count:i.&? count_rate:ir.&? count_max:i.&?", FORM_SUBROUTINE, system_clock, 0,
      NULL},
     {"date_and_time", "date:s.&? time:s.&? zone:s.&? values:i[&?", FORM_SUBROUTINE, date_and_time,

@@ -90,13 +90,14 @@ static const struct {
     {"iargc", "command_argument_count", NULL},
     {"algama", "log_gamma", NULL},
     {"dlgama", "log_gamma", NULL},
+    {"ran", "rand", NULL},
     {"getarg", "get_command_argument", NULL},
 };
 
 const Predefined *find_intrinsic(const char *name, bool is_function) {
-    static const Predefined *const functions[] = {numeric_intrinsics, inquiry_intrinsics,
-                                                  text_intrinsics, reducing_intrinsics,
-                                                  reshaping_intrinsics};
+    static const Predefined *const functions[] = {numeric_intrinsics,   inquiry_intrinsics,
+                                                  text_intrinsics,      reducing_intrinsics,
+                                                  reshaping_intrinsics, system_functions};
     for (size_t k = 0; k < COUNT_OF(specifics); k++)
         if (strcmp(name, specifics[k].name) == 0)
             name = specifics[k].generic;

@@ -36,7 +36,7 @@ struct Predefined {
 
 // Each ends with an entry that has no name.
 extern const Predefined numeric_intrinsics[], inquiry_intrinsics[], text_intrinsics[],
-    reducing_intrinsics[], reshaping_intrinsics[], intrinsic_subroutines[];
+    reducing_intrinsics[], reshaping_intrinsics[], system_functions[], intrinsic_subroutines[];
 
 const Predefined *find_intrinsic(const char *name, bool is_function);
 bool is_intrinsic_name(const char *name);

@@ -205,6 +205,25 @@ static Value *reduction(Translator *t, const Invocation *call) {
                         is_mask ? dim : call->args[2]);
 }
 
+// All elements that are equal to the value tie for the maximum, so the first of them is found.
+static Value *find_location(Translator *t, const Invocation *call) {
+    Value *operands[] = {call->args[0], stable_value(t, call->args[1]), call->args[3]};
+    DataType type = operands[0]->type;
+    if (!is_assignable(type, operands[1]->type))
+        return ERROR(t, operands[1]->span, "FINDLOC cannot look for %s in %s",
+                     describe_operand(t, operands[1]), describe_operand(t, operands[0]));
+    Elementwise each;
+    if (!begin_elementwise(t, &each, operands, COUNT_OF(operands)))
+        return NULL;
+    Value *matches = combine_scalars(t, OP_EQUAL, operands[0], operands[1]);
+    if (operands[2])
+        matches = combine_scalars(t, OP_AND, matches, operands[2]);
+    matches = end_elementwise(t, &each, matches);
+    each = begin_elements_of(t, matches);
+    Value *zeros = end_elementwise(t, &each, scalar_value(t, default_integer, whole(t, 0)));
+    return reduce_array(t, OP_GREATER, zeros, call->args[2], matches);
+}
+
 static Value *count(Translator *t, const Invocation *call) {
     Value *ones = as_result(t, call->args[0]);
     ones->type = default_integer;
@@ -306,6 +325,7 @@ const Predefined reducing_intrinsics[] = {
     REDUCTION("maxval", "ir", OP_MAX),
     REDUCTION("minloc", "ir", OP_LESS),
     REDUCTION("maxloc", "ir", OP_GREATER),
+    {"findloc", "array:ircls[ value:ircls. dim:i.? mask:l?", FORM_WHOLE, find_location, 0, NULL},
     {"all", "mask:l[ dim:i.?", FORM_WHOLE, reduction, OP_AND, NULL},
     {"any", "mask:l[ dim:i.?", FORM_WHOLE, reduction, OP_OR, NULL},
     {"count", "mask:l[ dim:i.? kind:i.?", FORM_WHOLE, count, 0, NULL},

@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <time.h>
 
 void par_lib_announce_stop(bool is_error, const char *text, int64_t length) {
@@ -56,6 +57,23 @@ void par_lib_get_seed(int32_t seed[PAR_SEED_SIZE]) {
     pthread_mutex_lock(&seed_lock);
     for (int k = 0; k < PAR_SEED_SIZE; k++)
         seed[k] = (int32_t)(seed_words[STATE_WORDS - 1 - k / 2] >> (k % 2 ? 0 : 32));
+    pthread_mutex_unlock(&seed_lock);
+}
+
+// ---- Park and Miller's minimal standard, which RAND and IRAND use
+
+static int64_t minimal_seed = 1;
+
+int32_t par_lib_minimal_random(void) {
+    pthread_mutex_lock(&seed_lock);
+    int64_t next = minimal_seed = minimal_seed * 16807 % INT32_MAX;
+    pthread_mutex_unlock(&seed_lock);
+    return (int32_t)next;
+}
+
+void par_lib_seed_minimal_random(int32_t seed) {
+    pthread_mutex_lock(&seed_lock);
+    minimal_seed = seed ? llabs(seed) : 123459876;
     pthread_mutex_unlock(&seed_lock);
 }
 
