@@ -115,7 +115,7 @@ Expr *expr_intrinsic(Arena *arena, Intrinsic which, ...) {
     return expr;
 }
 
-static Expr *number_of(Arena *arena, Expr *ordinal) {
+Expr *expr_as_whole(Arena *arena, Expr *ordinal) {
     return ordinal->type->kind == TYPE_WHOLE ? ordinal
                                              : expr_convert(arena, &type_longint, ordinal);
 }
@@ -145,8 +145,8 @@ static Expr *offset(Arena *arena, Expr *expr, Wide amount) {
 }
 
 Expr *expr_plus(Arena *arena, Expr *left, Expr *right) {
-    left = number_of(arena, left);
-    right = number_of(arena, right);
+    left = expr_as_whole(arena, left);
+    right = expr_as_whole(arena, right);
     if (right->kind == EXPR_NUMBER)
         return offset(arena, left, right->number);
     if (left->kind == EXPR_NUMBER)
@@ -155,8 +155,8 @@ Expr *expr_plus(Arena *arena, Expr *left, Expr *right) {
 }
 
 Expr *expr_minus(Arena *arena, Expr *left, Expr *right) {
-    left = number_of(arena, left);
-    right = number_of(arena, right);
+    left = expr_as_whole(arena, left);
+    right = expr_as_whole(arena, right);
     if (right->kind == EXPR_NUMBER)
         return offset(arena, left, -right->number);
     return expr_binary(arena, OP_SUBTRACT, left, right);

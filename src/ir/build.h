@@ -26,6 +26,8 @@ Expr *expr_call(Arena *arena, Expr *callee, Exprs args);
 // Takes as many arguments as the intrinsic has parameters.
 Expr *expr_intrinsic(Arena *arena, Intrinsic which, ...);
 
+// A whole number itself, and the number of any other ordinal.
+Expr *expr_as_whole(Arena *arena, Expr *ordinal);
 // Arithmetic on the numbers of ordinals, which cannot overflow. Constants are folded.
 Expr *expr_plus(Arena *arena, Expr *left, Expr *right);
 Expr *expr_minus(Arena *arena, Expr *left, Expr *right);

@@ -255,9 +255,7 @@ Stmt *stmt_set(Arena *arena, Var *var, Expr *value) {
 
 Stmt *combining_as_assignment(Arena *arena, const Stmt *stmt) {
     Expr *target = stmt->combine.target;
-    Expr *old = expr_copy(arena, target);
-    if (old->type->kind != TYPE_WHOLE)
-        old = expr_convert(arena, &type_longint, old);
+    Expr *old = expr_as_whole(arena, expr_copy(arena, target));
     Expr *sum = expr_binary(arena, stmt->combine.op == COMBINE_INC ? OP_ADD : OP_SUBTRACT, old,
                             stmt->combine.value);
     sum->checked = stmt->checked;

@@ -4,7 +4,13 @@
 #include "lower/analysis/solver.h"
 
 // Past these, an expression is just an unknown, and outer conditions are not used.
-enum { UNKNOWN_LIMIT = 24, DEPTH_LIMIT = 40, SCOPE_LIMIT = 24, NONLINEAR_LIMIT = 4 };
+enum {
+    UNKNOWN_LIMIT = 24,
+    DEPTH_LIMIT = 40,
+    SCOPE_LIMIT = 24,
+    NONLINEAR_LIMIT = 4,
+    RANGE_LIMIT = 8
+};
 enum { BOTH_SIDES = 2 };
 
 typedef struct {
@@ -210,6 +216,19 @@ static Linear quotient(Question *question, int side, Linear dividend, Wide divis
     return result;
 }
 
+// The rest has the sign of the dividend.
+static Linear truncated_quotient(Question *question, int side, Linear dividend, Wide divisor) {
+    Linear result = new_unknown(question, NULL, is_shared(question, &dividend) ? BOTH_SIDES : side);
+    Linear rest = plus(dividend, -divisor, result);
+    Wide most = wide_max(divisor, -divisor) - 1;
+    assume(question, either(question,
+                            both(question, compare(question, dividend, ">=", constant(0)),
+                                 between(question, constant(0), rest, constant(most))),
+                            both(question, compare(question, dividend, "<", constant(0)),
+                                 between(question, constant(-most), rest, constant(0)))));
+    return result;
+}
+
 static Linear extreme(Question *question, int side, BinaryOp op, Linear left, Linear right) {
     Linear result = new_unknown(question, NULL, side);
     const char *relation = op == OP_MIN ? "<=" : ">=";
@@ -238,6 +257,11 @@ static Linear form_of_binary(Question *question, int side, const Expr *expr) {
             left = new_unknown(question, NULL, side);
         Linear whole = quotient(question, side, left, right.constant);
         return op == OP_DIV ? whole : plus(left, -right.constant, whole);
+    }
+    if ((op == OP_DIVIDE || op == OP_REM) && is_constant(&right) && right.constant != 0 &&
+        !left.is_vague) {
+        Linear whole = truncated_quotient(question, side, left, right.constant);
+        return op == OP_DIVIDE ? whole : plus(left, -right.constant, whole);
     }
     if (is_shared(question, &left) && is_shared(question, &right))
         return VAGUE; // the caller makes it one shared unknown
@@ -285,6 +309,37 @@ static Linear form_of(Question *question, int side, const Expr *expr) {
     return form;
 }
 
+static const char *in_range(Question *question, Linear value, Linear low, Linear high,
+                            bool is_inside) {
+    return is_inside ? between(question, low, value, high)
+                     : either(question, compare(question, value, "<", low),
+                              compare(question, value, ">", high));
+}
+
+// One more range in a formula for being in some range, or in none. `so_far` may be NULL.
+static const char *with_range(Question *question, const char *so_far, const char *range,
+                              bool is_inside) {
+    return !so_far     ? range
+           : is_inside ? either(question, so_far, range)
+                       : both(question, so_far, range);
+}
+
+static const char *formula_of_membership(Question *question, int side, const Expr *test,
+                                         bool value) {
+    const Expr *set = test->binary.right;
+    if (set->kind != EXPR_SET || !set->set.count || set->set.count > RANGE_LIMIT)
+        return TRUTH;
+    Linear element = form_of(question, side, test->binary.left);
+    const char *formula = NULL;
+    FOR_EACH (item, set->set) {
+        Linear first = form_of(question, side, item->first);
+        Linear last = item->last ? form_of(question, side, item->last) : first;
+        formula =
+            with_range(question, formula, in_range(question, element, first, last, value), value);
+    }
+    return formula;
+}
+
 // A formula that is true at least when the condition has that value.
 static const char *formula_of(Question *question, int side, const Expr *condition, bool value) {
     if (condition->kind == EXPR_VAR && region_definition(question->region, condition->var))
@@ -299,9 +354,10 @@ static const char *formula_of(Question *question, int side, const Expr *conditio
                    : compare(question, plus(number, -2, new_unknown(question, NULL, side)), "=",
                              constant(value));
     }
-    if (condition->kind != EXPR_BINARY || condition->binary.op < OP_AND ||
-        condition->binary.op == OP_IN)
-        return TRUTH;
+    if (condition->kind != EXPR_BINARY || condition->binary.op < OP_AND)
+        return compare(question, form_of(question, side, condition), "=", constant(value));
+    if (condition->binary.op == OP_IN)
+        return formula_of_membership(question, side, condition, value);
 
     BinaryOp op = condition->binary.op;
     if (op == OP_AND || op == OP_OR) {
@@ -372,9 +428,8 @@ void assume_different(Question *question, Vars indices) {
 
 bool assume_outside(Question *question, const Expr *value, const Expr *low, const Expr *high) {
     Linear form = form_of(question, 0, value);
-    const char *below = compare(question, form, "<", form_of(question, 0, low));
-    const char *outside =
-        either(question, below, compare(question, form, ">", form_of(question, 0, high)));
+    Linear lowest = form_of(question, 0, low);
+    const char *outside = in_range(question, form, lowest, form_of(question, 0, high), false);
     question->formula = outside == TRUTH ? TRUTH : both(question, question->formula, outside);
     return outside != TRUTH;
 }
@@ -392,14 +447,18 @@ static void assume_range(Question *question, int side, Var *index, const Expr *f
 }
 
 static const char *formula_of_arm(Question *question, int side, const Stmt *select, size_t arm) {
-    if (arm == select->select.arms.count)
-        return TRUTH;
+    bool is_labelled = arm < select->select.arms.count;
     Linear selector = form_of(question, side, select->select.selector);
     const char *formula = NULL;
-    FOR_EACH (label, select->select.arms.items[arm].labels) {
-        const char *matches =
-            between(question, constant(label->low), selector, constant(label->high));
-        formula = formula ? either(question, formula, matches) : matches;
+    size_t count = 0;
+    for (size_t k = is_labelled ? arm : 0; k < arm + is_labelled; k++) {
+        FOR_EACH (label, select->select.arms.items[k].labels) {
+            if (++count > RANGE_LIMIT)
+                return TRUTH;
+            const char *range = in_range(question, selector, constant(label->low),
+                                         constant(label->high), is_labelled);
+            formula = with_range(question, formula, range, is_labelled);
+        }
     }
     return formula ? formula : TRUTH;
 }

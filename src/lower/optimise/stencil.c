@@ -77,11 +77,11 @@ static int distance(const Finder *finder, const Expr *subscript, Var *index, con
     return -1;
 }
 
-// Sees through checks and private names.
+// Sees through private names, and through checks that a whole ring passes.
 static const Expr *meaning_of(const Finder *finder, const Expr *expr) {
     const Expr *definition =
         expr->kind == EXPR_VAR ? region_definition(finder->region, expr->var) : NULL;
-    if (expr->kind == EXPR_CHECK || expr->kind == EXPR_CONVERT)
+    if ((expr->kind == EXPR_CHECK && expr->check.kind == CHECK_INDEX) || expr->kind == EXPR_CONVERT)
         return meaning_of(finder, *expr_operand(expr, 0));
     return definition ? meaning_of(finder, definition) : expr;
 }

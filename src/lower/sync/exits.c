@@ -14,6 +14,21 @@ typedef struct {
 
 static Body remove_exits(ExitRemover *remover, Body body);
 
+// Whether one more step stays in range. Nothing in the test can overflow.
+static Expr *has_room(Arena *arena, Var *next, Expr *last, Wide step) {
+    if (step == 1 || step == -1)
+        return expr_binary(arena, step > 0 ? OP_LESS : OP_GREATER, expr_var(arena, next),
+                           expr_as_whole(arena, last));
+    const Type *type = type_base(last->type) == &type_longcard ? &type_longcard : &type_longint;
+    Expr *edge = expr_whole(arena, (step > 0 ? type->ordinal.low : type->ordinal.high) + step);
+    Expr *exists = expr_binary(arena, step > 0 ? OP_GREATER_EQUAL : OP_LESS_EQUAL,
+                               expr_as_whole(arena, expr_copy(arena, last)), edge);
+    Expr *before_last = expr_minus(arena, last, expr_whole(arena, step));
+    return expr_binary(arena, OP_AND, exists,
+                       expr_binary(arena, step > 0 ? OP_LESS_EQUAL : OP_GREATER_EQUAL,
+                                   expr_var(arena, next), before_last));
+}
+
 Stmt *for_as_while(Arena *arena, Stmt *stmt, Stmt **loop) {
     Var *index = stmt->count.var;
     Wide step = stmt->count.step;
@@ -37,19 +52,13 @@ Stmt *for_as_while(Arena *arena, Stmt *stmt, Stmt **loop) {
     PUSH(arena, &start.body,
          stmt_if(arena, expr_var(arena, more), body_of(arena, begin), (Body){0}));
 
-    // The distance to the end is tested, because a step past the end could overflow.
     Expr *value = expr_var(arena, next);
     value->span = stmt->span;
-    Expr *distance = step > 0 ? expr_minus(arena, last, expr_var(arena, next))
-                              : expr_minus(arena, expr_var(arena, next), last);
     Stmt *advance =
         stmt_set(arena, next, expr_plus(arena, expr_var(arena, next), expr_whole(arena, step)));
     Body body = {0};
     PUSH(arena, &body, stmt_set(arena, index, checked_for(arena, index->type, value, index->name)));
-    PUSH(arena, &body,
-         stmt_set(arena, more,
-                  expr_binary(arena, OP_GREATER_EQUAL, distance,
-                              expr_whole(arena, wide_max(step, -step)))));
+    PUSH(arena, &body, stmt_set(arena, more, has_room(arena, next, last, step)));
     PUSH(arena, &body, stmt_if(arena, expr_var(arena, more), body_of(arena, advance), (Body){0}));
     body_append(arena, &body, stmt->count.body);
 

@@ -52,11 +52,13 @@ static Trend resolve(const Hoister *hoister, const Expr *expr, int depth, Expr *
     Trend right = left == TREND_UNKNOWN
                       ? left
                       : resolve(hoister, expr->binary.right, depth, &(*out)->binary.right);
+    if (right != TREND_UNKNOWN)
+        FOR_EACH_OPERAND (operand, *out)
+            *operand = expr_as_whole(hoister->arena, *operand);
     if (right == TREND_UNKNOWN || (left == TREND_CONSTANT && right == TREND_CONSTANT))
         return right;
     bool is_monotone = left != right && keeps_order(expr->binary.op, left == TREND_MONOTONE);
-    return is_monotone && (*out)->binary.left->type->kind == TYPE_WHOLE ? TREND_MONOTONE
-                                                                        : TREND_UNKNOWN;
+    return is_monotone ? TREND_MONOTONE : TREND_UNKNOWN;
 }
 
 static void add_test(Hoister *hoister, Exprs *tests, Expr *smaller, Expr *larger) {
@@ -64,12 +66,8 @@ static void add_test(Hoister *hoister, Exprs *tests, Expr *smaller, Expr *larger
     if (tests == &hoister->tests &&
         range_of(&hoister->known, smaller).high <= range_of(&hoister->known, larger).low)
         return;
-    Expr *sides[] = {smaller, larger};
-    for (size_t k = 0; k < COUNT_OF(sides); k++)
-        sides[k] = expr_copy(arena, sides[k]->type->kind == TYPE_WHOLE
-                                        ? sides[k]
-                                        : expr_convert(arena, &type_longint, sides[k]));
-    Expr *test = expr_binary(arena, OP_LESS_EQUAL, sides[0], sides[1]);
+    Expr *test = expr_binary(arena, OP_LESS_EQUAL, expr_as_whole(arena, expr_copy(arena, smaller)),
+                             expr_as_whole(arena, expr_copy(arena, larger)));
     FOR_EACH (other, *tests)
         if (expr_equal(*other, test))
             return;
@@ -136,11 +134,48 @@ static bool hoist_check(Hoister *hoister, const Expr *check) {
     return true;
 }
 
+// Gathers the invariants of a value that is made of them and the index by operations on bits.
+static bool is_made_of_bits(const Hoister *hoister, Expr *expr, Exprs *invariants) {
+    if (expr->kind == EXPR_VAR && region_is_invariant(hoister->region, expr) &&
+        expr->type->kind == TYPE_WHOLE) {
+        PUSH(hoister->arena, invariants, expr);
+        return true;
+    }
+    if (expr->kind != EXPR_CAST && expr->kind != EXPR_CONVERT && expr->kind != EXPR_CHECK &&
+        !(expr->kind == EXPR_BINARY && expr->type->kind == TYPE_SET))
+        return expr->kind == EXPR_NUMBER ||
+               (expr->kind == EXPR_VAR && expr->var == hoister->loop->count.var);
+    FOR_EACH_OPERAND (operand, expr)
+        if (!is_made_of_bits(hoister, *operand, invariants))
+            return false;
+    return true;
+}
+
+// A subscript such as Xor(i, distance) stays below a power of two if its operands do.
+static bool hoist_by_operands(Hoister *hoister, const Expr *check) {
+    Exprs invariants = {0};
+    if (check->check.low->kind != EXPR_NUMBER || check->check.high->kind != EXPR_NUMBER ||
+        !is_made_of_bits(hoister, check->check.value, &invariants))
+        return false;
+    Range allowed = {check->check.low->number, check->check.high->number};
+    Known trial = {.outer = &hoister->known};
+    FOR_EACH (use, invariants)
+        know(hoister->arena, &trial, (*use)->var, allowed);
+    if (!range_within(
+            range_of(&trial,
+                     without_checks(hoister->arena, expr_copy(hoister->arena, check->check.value))),
+            allowed))
+        return false;
+    FOR_EACH (use, invariants)
+        narrow_variable(hoister, *use, allowed);
+    return true;
+}
+
 // Returns what stands for the expression in the copy.
 static Expr *strip(Hoister *hoister, Expr *expr) {
     Expr *form;
     bool is_hoisted = expr->kind == EXPR_CHECK
-                          ? hoist_check(hoister, expr)
+                          ? hoist_check(hoister, expr) || hoist_by_operands(hoister, expr)
                           : expr->checked && resolve(hoister, expr, 0, &form) != TREND_UNKNOWN &&
                                 make_safe(hoister, form);
     FOR_EACH_OPERAND (operand, expr)

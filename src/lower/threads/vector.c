@@ -45,6 +45,8 @@ static const char *obstacle_of_expr(const Expr *expr, int depth) {
         expr->binary.op >= OP_DIVIDE && expr->binary.op <= OP_MOD &&
         expr->binary.right->kind != EXPR_NUMBER)
         return "a whole division";
+    if (expr->kind == EXPR_INDEX && has_expr_kind(expr->index.index, EXPR_CAST))
+        return "a subscript made of bits"; // one load at a time beats a gather
     if (expr->kind == EXPR_INTRINSIC)
         return is_intrinsic(expr, INTRINSIC_POST) ? "stores that may collide" : "a call";
     return expr->kind == EXPR_CALL ? obstacle_of_call(expr, depth) : NULL;
