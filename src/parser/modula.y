@@ -181,6 +181,7 @@ declarations
 definitions
     : %empty                   { EMPTY($$); }
     | definitions data_section { $$ = $1; FOR_EACH (decl, $2) ADD($$, *decl); }
+    | definitions net ';'      { EXTEND($$, $1, $2); }
     | definitions heading      { EXTEND($$, $1, $2); }
     ;
 

@@ -31,7 +31,8 @@ void scope_enter(Checker *c, Scope *scope, Symbol *symbol, Span span) {
     const char *name = symbol->name.text;
     Symbol *earlier = scope_own(scope, name);
     // A definition and its implementation are one scope.
-    if (!earlier && scope->unit && scope->outer && scope->outer == scope->unit->interface)
+    if (!earlier && scope->unit && scope->unit->symbol && scope->outer &&
+        scope->outer == scope->unit->interface)
         earlier = scope_own(scope->unit->symbol->exports, name);
     if (!earlier) {
         map_put(c->arena, &scope->table, name, symbol);

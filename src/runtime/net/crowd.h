@@ -12,6 +12,14 @@ typedef struct {
     int64_t taken;    // items that came over it in this round
 } ParPort;
 
+// The items of one SEND. A few numbers fit the outbox itself, which is two cache lines that are
+// fetched together, so a neighbour on another worker waits for memory just once.
+typedef struct {
+    char *spill; // NULL until they do not fit
+    size_t length, capacity;
+    char own[104];
+} ParOutbox;
+
 // The item that a node is receiving.
 typedef struct {
     const char *next;
@@ -29,10 +37,10 @@ typedef struct ParNode {
     uint32_t signature; // of the links that its SEND named
     ParSite sent_at;    // from a SEND to the end of its RECEIVE; otherwise NULL
     ParSite waits_at;
-    size_t item; // where the one that it is sending starts
+    ParOutbox *outbox; // of this round
+    size_t item;       // where the one that it is sending starts
     ParIntake intake;
     ParText output;
-    ParText outboxes[2];
     ParPort ports[];
 } ParNode;
 
@@ -44,6 +52,7 @@ typedef struct {
 typedef struct ParCrowd {
     char *nodes;
     size_t stride;
+    ParOutbox *outboxes; // two for each node
     ParStamp *stamps;
     // REDUCE and SCAN. Each node writes its own offer; the exchange turns them into results.
     void *offers, *results;
@@ -59,9 +68,21 @@ static inline ParNode *par_node_of(const ParNet *net, int64_t number) {
     return (ParNode *)(net->crowd->nodes + (size_t)number * net->crowd->stride);
 }
 
+static inline ParOutbox *par_outbox_of(const ParNet *net, int64_t number, int turn) {
+    return &net->crowd->outboxes[turn * net->count + number];
+}
+
+__attribute__((cold, noreturn)) void par_fail_as_no_node(const char *statement, ParSite site);
+
 // The caller, if it is a node. Otherwise the program stops.
-ParNode *par_running_node(const char *statement, ParSite site);
+static inline ParNode *par_running_node(const char *statement, ParSite site) {
+    if (PAR_UNLIKELY(!par_self.node))
+        par_fail_as_no_node(statement, site);
+    return par_self.node;
+}
+
 void par_dismiss_crowd(ParNet *net);
+void par_close_outbox(ParOutbox *outbox);
 
 // Says why the nodes' stamps differ.
 __attribute__((cold, noreturn)) void par_fail_meeting(const ParNet *net);

@@ -18,6 +18,7 @@ static void gather_crowd(ParNet *net, ParSite site) {
                         .stamps = par_zeroed(count * sizeof(ParStamp), site),
                         .offers = par_scratch(count * LARGEST_VALUE, site),
                         .results = par_scratch(count * LARGEST_VALUE, site)};
+    crowd->outboxes = par_zeroed(2 * count * sizeof(ParOutbox), site);
     crowd->nodes = par_zeroed(count * crowd->stride, site);
     for (int32_t number = 0; number < net->count; number++) {
         par_node_of(net, number)->net = net;
@@ -31,12 +32,12 @@ void par_dismiss_crowd(ParNet *net) {
     if (!crowd)
         return;
     for (int64_t number = 0; number < net->count; number++) {
-        ParNode *node = par_node_of(net, number);
-        free(node->output.bytes);
-        free(node->outboxes[0].bytes);
-        free(node->outboxes[1].bytes);
+        free(par_node_of(net, number)->output.bytes);
+        par_close_outbox(par_outbox_of(net, number, 0));
+        par_close_outbox(par_outbox_of(net, number, 1));
     }
     par_release(crowd->nodes);
+    par_release(crowd->outboxes);
     par_release(crowd->stamps);
     par_release(crowd->offers);
     par_release(crowd->results);
@@ -56,12 +57,10 @@ void par_enter_node(ParNet *net, int64_t node) {
     par_self.line = NULL;
 }
 
-ParNode *par_running_node(const char *statement, ParSite site) {
-    if (PAR_UNLIKELY(!par_self.node))
-        par_fail(PAR_MESSAGE(par_in_forall() ? "%s inside a FORALL" : "%s outside a parallel part",
-                             statement),
-                 site);
-    return par_self.node;
+void par_fail_as_no_node(const char *statement, ParSite site) {
+    par_fail(par_message("%s %s", statement,
+                         par_in_forall() ? "inside a FORALL" : "outside a parallel part"),
+             site);
 }
 
 // ---- REDUCE and SCAN

@@ -5,6 +5,7 @@
 #include "runtime/net/crowd.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 // In an outbox each is followed by its elements, which are padded to its alignment.
 typedef struct {
@@ -17,13 +18,47 @@ static size_t aligned(size_t offset) {
     return offset + -offset % _Alignof(Item);
 }
 
-static const Item *item_at(const ParText *outbox, size_t offset) {
-    return offset < outbox->length ? (const Item *)(outbox->bytes + offset) : NULL;
+static char *bytes_of(const ParOutbox *outbox) {
+    return outbox->spill ? outbox->spill : (char *)outbox->own;
 }
 
-static const Item *item_after(const ParText *outbox, const Item *item) {
-    size_t start = (size_t)((const char *)(item + 1) - outbox->bytes);
+static const Item *item_at(const ParOutbox *outbox, size_t offset) {
+    return offset < outbox->length ? (const Item *)(bytes_of(outbox) + offset) : NULL;
+}
+
+static const Item *item_after(const ParOutbox *outbox, const Item *item) {
+    size_t start = (size_t)((const char *)(item + 1) - bytes_of(outbox));
     return item_at(outbox, aligned(start + (size_t)(item->size * item->count)));
+}
+
+void par_close_outbox(ParOutbox *outbox) {
+    free(outbox->spill);
+}
+
+static __attribute__((noinline)) void enlarge(ParOutbox *outbox, size_t length) {
+    outbox->capacity = length + length / 2;
+    char *spill = realloc(outbox->spill, outbox->capacity);
+    if (!spill)
+        par_fail_memory(par_self.node->sent_at);
+    outbox->spill = outbox->spill ? spill : memcpy(spill, outbox->own, outbox->length);
+}
+
+// Makes the outbox end after `size` bytes at `start`, and returns those.
+static char *extend(ParOutbox *outbox, size_t start, size_t size) {
+    if (PAR_UNLIKELY(start + size > (outbox->spill ? outbox->capacity : sizeof outbox->own)))
+        enlarge(outbox, start + size);
+    outbox->length = start + size;
+    return bytes_of(outbox) + start;
+}
+
+// Most items are one number, which is not worth a call.
+static void copy(void *target, const void *source, size_t size) {
+    if (size == sizeof(uint64_t))
+        memcpy(target, source, sizeof(uint64_t));
+    else if (size == sizeof(uint32_t))
+        memcpy(target, source, sizeof(uint32_t));
+    else if (size > 0)
+        memcpy(target, source, size);
 }
 
 // ---- SEND
@@ -39,7 +74,8 @@ void par_start_send(ParSite site) {
     node->sent_at = site;
     node->signature = 0;
     node->turn ^= 1;
-    node->outboxes[node->turn].length = 0;
+    node->outbox = par_outbox_of(node->net, node->number, node->turn);
+    node->outbox->length = 0;
 }
 
 bool par_sending(const char *direction, int64_t subscript, const char *element, int64_t size,
@@ -48,30 +84,26 @@ bool par_sending(const char *direction, int64_t subscript, const char *element, 
     ParNode *node = par_self.node;
     int32_t link = par_find_link(node->net, direction, subscript, site);
     node->signature = (node->signature ^ (uint32_t)link) * HASH_FACTOR + 1;
-    ParText *outbox = &node->outboxes[node->turn];
-    node->item = aligned(outbox->length);
-    if (node->item > outbox->length)
-        par_text_append(outbox, &(Item){0}, node->item - outbox->length);
-    par_text_append(outbox, &(Item){element, size, 0, link}, sizeof(Item));
+    node->item = aligned(node->outbox->length);
+    *(Item *)extend(node->outbox, node->item, sizeof(Item)) = (Item){element, size, 0, link};
     return node->net->links[link].to[node->number] != PAR_NOBODY;
 }
 
 void par_put_data(const void *data, int64_t count) {
     ParNode *node = par_self.node;
-    ParText *outbox = &node->outboxes[node->turn];
-    Item *item = (Item *)(outbox->bytes + node->item);
+    Item *item = (Item *)(bytes_of(node->outbox) + node->item);
     item->count += count;
-    if (count > 0)
-        par_text_append(outbox, data, (size_t)(count * item->size));
+    size_t size = (size_t)(count * item->size);
+    copy(extend(node->outbox, node->outbox->length, size), data, size);
 }
 
 const char *par_sent_links(const ParNode *node) {
     ParText text = {0};
-    const ParText *outbox = &node->outboxes[node->turn];
+    const ParOutbox *outbox = node->outbox;
     for (const Item *item = item_at(outbox, 0); item; item = item_after(outbox, item))
         par_text_format(&text, "%s%s", text.length ? ", " : "",
                         par_link_name(node->net, item->link));
-    return PAR_MESSAGE("(%s)", text.bytes ? text.bytes : "");
+    return par_message("(%s)", text.bytes ? text.bytes : "");
 }
 
 // ---- RECEIVE
@@ -80,11 +112,11 @@ static const Item *next_item(ParNode *node, int32_t sender, int32_t link, ParSit
     const ParNet *net = node->net;
     int64_t earlier = node->ports[link].taken++;
     int64_t to_skip = earlier;
-    const ParText *outbox = &par_node_of(net, sender)->outboxes[node->turn];
+    const ParOutbox *outbox = par_outbox_of(net, sender, node->turn);
     for (const Item *item = item_at(outbox, 0); item; item = item_after(outbox, item))
         if (item->link == link && to_skip-- == 0)
             return item;
-    par_fail(PAR_MESSAGE("there is nothing to receive: node %s sent no %sitem in direction %s",
+    par_fail(par_message("there is nothing to receive: node %s sent no %sitem in direction %s",
                          par_node_name(net, sender), earlier > 0 ? "further " : "",
                          par_link_name(net, link)),
              site);
@@ -98,7 +130,7 @@ bool par_receiving(const char *direction, int64_t subscript, bool is_along, cons
     const ParLink *link = &net->links[named];
     int32_t travelled = is_along ? named : link->opposite;
     if (travelled == PAR_NOBODY)
-        par_fail(PAR_MESSAGE("the direction %s has no opposite; to take what travelled in it, "
+        par_fail(par_message("the direction %s has no opposite; to take what travelled in it, "
                              "write ALONG %s",
                              par_link_name(net, named), par_link_name(net, named)),
                  site);
@@ -108,8 +140,8 @@ bool par_receiving(const char *direction, int64_t subscript, bool is_along, cons
         return false;
     }
     const Item *item = next_item(node, sender, travelled, site);
-    if (!par_same_name(item->element, element))
-        par_fail(PAR_MESSAGE("node %s sent %s in direction %s, but this item receives %s",
+    if (item->element != element && strcmp(item->element, element) != 0)
+        par_fail(par_message("node %s sent %s in direction %s, but this item receives %s",
                              par_node_name(net, sender), item->element,
                              par_link_name(net, travelled), element),
                  site);
@@ -120,9 +152,9 @@ bool par_receiving(const char *direction, int64_t subscript, bool is_along, cons
 void par_get_data(void *target, int64_t count) {
     ParIntake *intake = &par_self.node->intake;
     int64_t left = intake->length - intake->room;
-    if (left > 0 && count > 0)
-        memcpy(target, intake->next + intake->room * intake->size,
-               (size_t)((count < left ? count : left) * intake->size));
+    if (left > 0)
+        copy(target, intake->next + intake->room * intake->size,
+             (size_t)((count < left ? count : left) * intake->size));
     intake->room += count;
 }
 
@@ -130,7 +162,7 @@ void par_end_item(const char *target, ParSite site) {
     ParNode *node = par_self.node;
     const ParIntake *intake = &node->intake;
     if (intake->length > intake->room)
-        par_fail(PAR_MESSAGE("a message of %" PRId64
+        par_fail(par_message("a message of %" PRId64
                              " element%s does not fit %s, which has %" PRId64,
                              intake->length, intake->length > 1 ? "s" : "", target, intake->room),
                  site);
@@ -140,11 +172,11 @@ void par_end_item(const char *target, ParSite site) {
 void par_end_receive(ParSite site) {
     ParNode *node = par_self.node;
     const ParNet *net = node->net;
-    const ParText *outbox = &node->outboxes[node->turn];
+    const ParOutbox *outbox = node->outbox;
     for (const Item *item = item_at(outbox, 0); item; item = item_after(outbox, item)) {
         int32_t sender = net->links[item->link].from[node->number];
         if (sender != PAR_NOBODY && node->ports[item->link].taken-- == 0)
-            par_fail(PAR_MESSAGE("no item receives what node %s sent in direction %s",
+            par_fail(par_message("no item receives what node %s sent in direction %s",
                                  par_node_name(net, sender), par_link_name(net, item->link)),
                      site);
     }

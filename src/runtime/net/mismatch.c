@@ -56,7 +56,7 @@ static __attribute__((noreturn)) void fail_subscripts(const ParNet *net) {
     while (stamps[other].signature == stamps[0].signature)
         other++;
     const ParNode *first = par_node_of(net, 0);
-    par_fail_plainly(PAR_MESSAGE("the subscript of a direction must be the same on all nodes, but "
+    par_fail_plainly(par_message("the subscript of a direction must be the same on all nodes, but "
                                  "node %s sends to %s and node %s to %s",
                                  par_node_name(net, 0), par_sent_links(first),
                                  par_node_name(net, other),

@@ -5,6 +5,8 @@
 #include "runtime/net/crowd.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 static void *resized(const ParNet *net, void *items, int64_t count, size_t size) {
@@ -23,11 +25,21 @@ static int32_t *table_of_nobody(const ParNet *net) {
 
 // ---- Names
 
+const char *par_message(const char *format, ...) {
+    char *text;
+    va_list args;
+    va_start(args, format);
+    if (vasprintf(&text, format, args) < 0)
+        par_fail_memory(NULL);
+    va_end(args);
+    return text;
+}
+
 static const char *tuple_name(const int64_t *coordinates, int32_t rank) {
     ParText text = {0};
     for (int32_t k = 0; k < rank; k++)
         par_text_format(&text, "%s%" PRId64, k > 0 ? ", " : "", coordinates[k]);
-    return rank > 1 ? PAR_MESSAGE("(%s)", text.bytes) : text.bytes;
+    return rank > 1 ? par_message("(%s)", text.bytes) : text.bytes;
 }
 
 const char *par_node_name(const ParNet *net, int64_t node) {
@@ -44,7 +56,7 @@ const char *par_node_name(const ParNet *net, int64_t node) {
 
 const char *par_link_name(const ParNet *net, int32_t link) {
     const ParDirection *direction = &net->directions[net->links[link].direction];
-    return direction->is_family ? PAR_MESSAGE("%s(%" PRId64 ")", direction->name,
+    return direction->is_family ? par_message("%s(%" PRId64 ")", direction->name,
                                               direction->low + link - direction->first_link)
                                 : direction->name;
 }
@@ -56,14 +68,14 @@ static const char *heading(const ParNet *net) {
         par_text_format(&text, "%s%s = %" PRId64 ":%" PRId64, k > 0 ? "; " : "", range.name,
                         range.low, range.high);
     }
-    return PAR_MESSAGE("%s(%s)", net->name, text.bytes);
+    return par_message("%s(%s)", net->name, text.bytes);
 }
 
 // ---- NET
 
 void par_require_serial(const char *statement, ParSite site) {
     if (par_in_forall())
-        par_fail(PAR_MESSAGE("%s stands only in serial code", statement), site);
+        par_fail(par_message("%s stands only in serial code", statement), site);
 }
 
 void par_require_net(const ParNet *net, ParSite site) {
@@ -114,16 +126,16 @@ void par_add_direction(ParNet *net, const char *name, bool is_family, int64_t lo
             (ParLink){table_of_nobody(net), table_of_nobody(net), number, PAR_NOBODY};
 }
 
-int32_t par_find_link(const ParNet *net, const char *direction, int64_t subscript, ParSite site) {
+int32_t par_search_link(const ParNet *net, const char *direction, int64_t subscript, ParSite site) {
     for (int32_t k = 0; k < net->direction_count; k++) {
         const ParDirection *entry = &net->directions[k];
-        if (!par_same_name(entry->name, direction))
+        if (strcmp(entry->name, direction) != 0)
             continue;
         if (subscript < entry->low || subscript > entry->high)
             par_fail_range(subscript, entry->low, entry->high, PAR_BAD_INDEX, direction, site);
         return entry->first_link + (int32_t)(subscript - entry->low);
     }
-    par_fail(PAR_MESSAGE("the current net %s has no direction %s", net->name, direction), site);
+    par_fail(par_message("the current net %s has no direction %s", net->name, direction), site);
 }
 
 static int64_t node_at(const ParNet *net, const int64_t *coordinates) {
@@ -143,12 +155,12 @@ void par_link(ParNet *net, const char *direction, int64_t subscript, int64_t nod
     const ParLink *link = &net->links[number];
     int64_t neighbour = node_at(net, coordinates);
     if (neighbour == PAR_NOBODY)
-        par_fail(PAR_MESSAGE("the neighbour of node %s in direction %s is %s, which is outside %s",
+        par_fail(par_message("the neighbour of node %s in direction %s is %s, which is outside %s",
                              par_node_name(net, node), par_link_name(net, number),
                              tuple_name(coordinates, net->rank), heading(net)),
                  net->site);
     if (link->from[neighbour] != PAR_NOBODY)
-        par_fail(PAR_MESSAGE("nodes %s and %s have the same neighbour, %s, in direction %s",
+        par_fail(par_message("nodes %s and %s have the same neighbour, %s, in direction %s",
                              par_node_name(net, link->from[neighbour]), par_node_name(net, node),
                              par_node_name(net, neighbour), par_link_name(net, number)),
                  net->site);

@@ -46,15 +46,20 @@ static inline int64_t par_processor_of(const ParNet *net, int64_t node) {
     return net->processors ? net->processors[node] : node;
 }
 
-// The C compiler gives equal constants one address, so the texts are rarely compared.
-static inline bool par_same_name(const char *a, const char *b) {
-    return a == b || (*a == *b && strcmp(a, b) == 0);
-}
-
 // Each of these three stops the program if the answer is no, or if there is none.
 void par_require_serial(const char *statement, ParSite site);
 void par_require_net(const ParNet *net, ParSite site);
-int32_t par_find_link(const ParNet *net, const char *direction, int64_t subscript, ParSite site);
+int32_t par_search_link(const ParNet *net, const char *direction, int64_t subscript, ParSite site);
+
+// The C compiler gives equal constants one address, so names are rarely compared.
+static inline int32_t par_find_link(const ParNet *net, const char *direction, int64_t subscript,
+                                    ParSite site) {
+    const ParDirection *entry = net->directions;
+    for (int32_t left = net->direction_count; left > 0; left--, entry++)
+        if (entry->name == direction && entry->low <= subscript && subscript <= entry->high)
+            return entry->first_link + (int32_t)(subscript - entry->low);
+    return par_search_link(net, direction, subscript, site);
+}
 
 // Once all neighbours are known.
 void par_find_opposites(ParNet *net);
@@ -64,9 +69,4 @@ const char *par_node_name(const ParNet *net, int64_t node);
 const char *par_link_name(const ParNet *net, int32_t link);
 
 // A message, in memory that is never freed.
-#define PAR_MESSAGE(...)                                                                           \
-    ({                                                                                             \
-        ParText par_message = {0};                                                                 \
-        par_text_format(&par_message, __VA_ARGS__);                                                \
-        par_message.bytes;                                                                         \
-    })
+__attribute__((cold, format(printf, 1, 2))) const char *par_message(const char *format, ...);

@@ -68,7 +68,7 @@ static __attribute__((noinline)) void provide(ParNodeVariable *variable, const P
                                               const char *name, ParSite site) {
     par_require_net(net, site);
     if (!variable)
-        par_fail(PAR_MESSAGE("%s has no bounds yet: the part that declares it has not run", name),
+        par_fail(par_message("%s has no bounds yet: the part that declares it has not run", name),
                  site);
     pthread_mutex_lock(&growth_lock);
     if (processors_of(variable) < net->processor_count)
@@ -76,14 +76,19 @@ static __attribute__((noinline)) void provide(ParNodeVariable *variable, const P
     pthread_mutex_unlock(&growth_lock);
 }
 
-void *par_locate(ParNodeVariable *variable, const ParNet *net, int64_t node, const char *name,
-                 ParSite site) {
+static inline void *locate(ParNodeVariable *variable, const ParNet *net, int64_t node,
+                           const char *name, ParSite site) {
     if (PAR_UNLIKELY(!variable || !net || processors_of(variable) < net->processor_count))
         provide(variable, net, name, site);
     return variable->slots + (uint64_t)par_processor_of(net, node) * variable->stride;
 }
 
+void *par_locate(ParNodeVariable *variable, const ParNet *net, int64_t node, const char *name,
+                 ParSite site) {
+    return locate(variable, net, node, name, site);
+}
+
 void *par_own(ParNodeVariable *variable, const char *name, ParSite site) {
     const ParNode *node = par_running_node(name, site);
-    return par_locate(variable, node->net, node->number, name, site);
+    return locate(variable, node->net, node->number, name, site);
 }

@@ -48,13 +48,13 @@ const char *element_name(Nets *nets, const Type *type) {
     return namesakes ? arena_format(nets->arena, "%s (type %zu)", name, namesakes + 1) : name;
 }
 
-// A single value is converted as in an assignment, so whole numbers mix freely.
+// A single or computed value is converted as in an assignment, so whole numbers mix freely.
 static bool can_travel_as(const NetItem *sent, const Type *type) {
     const Expr *data = sent->data;
     const Type *own = data->type;
     if (same_element(innermost_type(own), type))
         return true;
-    if (own->kind == TYPE_ARRAY || sent->loops.count > 0)
+    if (own->kind == TYPE_ARRAY || (sent->loops.count > 0 && expr_is_designator(data)))
         return false;
     if (type->kind == TYPE_REAL)
         return data->kind == EXPR_REAL || (data->kind == EXPR_NUMBER && own->kind == TYPE_WHOLE);
@@ -145,11 +145,13 @@ static bool take(const Pairing *pairing, const NetItem *item) {
     } else {
         const NetItem *sent = &pairing->sent.items[k];
         const Type *own = sent->data->type;
-        report_error(
-            nets->diagnostics, item->direction.span,
-            "the item sent in direction %s is %s, but this one receives %s", sent->direction.name,
-            own->kind == TYPE_WHOLE ? "a whole number" : element_name(nets, innermost_type(own)),
-            element_name(nets, type));
+        report_error(nets->diagnostics, item->direction.span,
+                     "the item sent in direction %s is %s, but this one receives %s",
+                     sent->direction.name,
+                     own->kind == TYPE_WHOLE && type->kind != TYPE_WHOLE
+                         ? "a whole number"
+                         : element_name(nets, innermost_type(own)),
+                     element_name(nets, type));
     }
     return false;
 }
