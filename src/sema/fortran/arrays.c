@@ -2,7 +2,7 @@
 #include "ir/walk.h"
 #include "sema/fortran/values.h"
 
-enum { TINY_SIZE = 4, TINY_SIZE_IN_PROCESS = 16 };
+enum { TINY_SIZE = 4, TINY_SIZE_IN_PROCESS = 16, MOST_COPIES = 2000000 };
 
 Value *scalar_value(Translator *t, DataType type, Expr *expr) {
     return NEW(t->arena, Value, type, expr->span.source ? expr->span : t->at.span, .expr = expr);
@@ -141,11 +141,17 @@ Value *element_at(Translator *t, const Value *array, Expr *const *positions) {
     if (array->rank == 1 && positions[0]->kind == EXPR_NUMBER && positions[0]->number >= 0 &&
         positions[0]->number < (Wide)array->constants.count)
         return scalar_value(t, array->type, array->constants.items[positions[0]->number]);
+    if (t->copies > MOST_COPIES)
+        return as_element(t, array, array->expr);
     Copier copier = {.translator = t};
     for (int k = 0; k < array->rank; k++)
         copy_var_as(&copier, t->positions[k], positions[k]);
     resume_code(t, copied_body(&copier, array->steps));
-    return as_element(t, array, copied_expr(&copier, array->expr));
+    Expr *element = copied_expr(&copier, array->expr);
+    if (t->copies > MOST_COPIES)
+        report_error(t->diagnostics, t->at.span,
+                     "this array expression is too intricate; assign a part of it to a variable");
+    return as_element(t, array, element);
 }
 
 // ---- Loops

@@ -23,6 +23,7 @@ Expr *copied_expr(Copier *copier, Expr *expr) {
     Expr *replacement = expr->kind == EXPR_VAR ? map_get(&copier->replacements, expr->var) : NULL;
     if (replacement)
         return placed(expr_copy_node(t->arena, replacement), expr->span);
+    t->copies++;
     Expr *copy = expr_copy_node(t->arena, expr);
     FOR_EACH_OPERAND (operand, copy)
         *operand = copied_expr(copier, *operand);

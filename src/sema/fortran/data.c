@@ -154,6 +154,7 @@ static bool reads_variable(Expr *expr, void *context) {
 void translate_data(Translator *t, const AstSpec *data) {
     Situation around = t->at;
     t->at.span = data->span;
+    t->copies = 0;
     Body *outer = open_code(t);
     Cursor cursor = {t, .spec = data};
     if (fill_objects(&cursor, data->data.objects) &&

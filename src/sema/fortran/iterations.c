@@ -24,7 +24,7 @@ typedef struct {
     Stmt *early_store; // an assignment in every iteration, after a read that found no value
     bool is_stored, is_read, is_shared;
     bool is_read_early; // before the iteration has certainly written it
-    bool is_defined, is_always_defined;
+    bool is_defined;
 } Candidate;
 
 typedef VEC(Candidate *) Candidates;
@@ -76,7 +76,6 @@ static void note_store(Scratch *scratch, Expr *target, bool is_certain) {
     bool is_array = candidate->whole->type->kind == TYPE_ARRAY;
     candidate->is_stored = true;
     candidate->is_shared |= uses_any(target, &scratch->varying) || (is_array && !is_certain);
-    candidate->is_always_defined |= scratch->depth == 0;
     if (!candidate->is_defined)
         PUSH(scratch->translator->arena, &scratch->defined, candidate);
     candidate->is_defined = true;
@@ -209,8 +208,7 @@ void privatise_scratch(Translator *t, Enclosure *enclosure) {
         if (candidate->early_store && !candidate->is_shared && candidate->early_store->span.source)
             PUSH(t->arena, &enclosure->slips, candidate->early_store);
         bool is_array = type_is_aggregate(candidate->whole->type);
-        bool is_used = candidate->is_read || (candidate->is_always_defined && !is_array) ||
-                       map_get(&t->counters, var);
+        bool is_used = candidate->is_read || candidate->is_defined || map_get(&t->counters, var);
         if (!candidate->is_stored || candidate->is_shared || !is_used ||
             (candidate->is_read_early && !map_get(&t->counters, var)))
             continue;

@@ -160,7 +160,6 @@ void translate_part(Translator *t, const AstStmt *ast) {
     Subprogram *unit = t->at.space->owner;
     Situation around = t->at;
     Part *part = net_open_part(t->nets, unit->proc, ast->part.begin, ast->part.end);
-    unit->before_part = around.part ? unit->before_part : t->at.code;
     t->at.region = t->at.part = part;
     unit->nodes = unit->nodes ? unit->nodes : new_namespace(t, SPACE_PART);
     unit->nodes->outer = around.part ? unit->nodes->outer : t->at.space;
@@ -293,7 +292,7 @@ static void describe_data(Translator *t, NetItem *item, const Value *value, Body
         item->data = contiguous_array(t, value, copy_back);
     } else {
         Traversal traversal = begin_traversal(t, value);
-        item->data = element_at(t, value, traversal.positions)->expr;
+        item->data = stored_form(t, element_at(t, value, traversal.positions), NULL);
         suspend_code(t, traversal.outer);
         for (int k = value->rank - 1; k >= 0; k--) {
             ForallIndex index = traversal.indices[k];

@@ -223,7 +223,7 @@ Body translate_statement(Translator *t, const AstStmt *ast) {
         t->at.construct = &construct;
     t->at.span = ast->span;
     t->at.is_direct &= ast->kind == AST_ASSIGN || ast->kind == AST_SWEEP;
-    t->expansions = 0;
+    t->expansions = t->copies = 0;
     Body *outer = open_code(t);
     translate_by_kind(t, ast);
     Body code = close_code(t, outer);

@@ -10,7 +10,7 @@ static bool names_own(const AstExpr *ast, void *space) {
     return ast->kind == AST_NAME && map_get(&((Namespace *)space)->table, ast->name);
 }
 
-// An index with a step counts its values from 0, and that number means nothing to the user.
+// An index with a step counts its values from 0.
 static bool add_index(Translator *t, Forall *forall, Entity *index, const AstExpr *range) {
     if (!range->triplet.low || !range->triplet.high)
         return ERROR(t, range->span, "the range of an index needs both its bounds");
@@ -38,7 +38,7 @@ static bool add_index(Translator *t, Forall *forall, Entity *index, const AstExp
         Expr *count = triplet_count(t, low, frozen(t, high), step);
         PUSH(t->arena, &forall->indices, (ForallIndex){var, whole(t, 0), shifted(t, count, -1)});
         value = sum_of(t, product_of(t, step, value), low);
-        forall->is_anonymous = true;
+        var->name = arena_format(t->arena, "%s's step", index->spelling);
     }
     index->value = scalar_value(t, index->type, value);
     index->value->entity = index;

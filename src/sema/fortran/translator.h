@@ -206,7 +206,6 @@ struct Subprogram {
     Label *end;          // what RETURN leaves
     Map labels;          // those that can be reached from here -> LabelSite
     Namespace *nodes;    // the node variables of its parts so far
-    Body *before_part;   // the serial code that is open around the current one
 };
 
 // ---- The translator
@@ -251,8 +250,8 @@ typedef struct {
     Map counters;             // Vars that some DO counts with
     Map library, wrappers;    // name -> Symbol; name of an intrinsic -> Subprogram that calls it
     bool has_lockstep, has_processes;
-    bool is_partial;   // there is no main program, so procedures may be missing too
-    size_t expansions; // of statement functions, in this statement
+    bool is_partial;           // there is no main program, so procedures may be missing too
+    size_t expansions, copies; // of statement functions and of IR nodes, in this statement
 
     Body startup; // gives globals their first values
     Var *positions[MAX_RANK];

@@ -57,7 +57,8 @@ static Allocator allocator_named(Name name) {
 
 static Expr *evaluate_bound(Translator *t, const AstExpr *ast) {
     Expr *bound = translate_scalar(t, ast, CLASS_INTEGER, "a bound");
-    return bound ? as_long(t, frozen(t, bound)) : NULL;
+    bool is_nodes = t->at.space->kind == SPACE_PART; // whose bounds are kept at its first part
+    return bound ? as_long(t, is_nodes ? bound : frozen(t, bound)) : NULL;
 }
 
 bool evaluate_dimension(Translator *t, const AstExpr *ast, bool has_high, Bounds *bounds) {
@@ -201,10 +202,11 @@ static bool lay_out_explicit(Translator *t, Entity *entity, Storage *storage) {
     if (entity->params.count > 0 || (entity->attributes & IS_LATE && !is_constant && !in_part))
         return lay_out_computed(t, entity, storage);
     entity->attributes &= ~IS_LATE;
-    Body *outer = in_part ? t->at.code : NULL;
-    t->at.code = in_part ? entity->home->owner->before_part : t->at.code;
+    size_t emitted = t->at.code->count;
     const Type *type = explicit_layout(t, entity, storage);
-    t->at.code = in_part ? outer : t->at.code;
+    if (type && in_part && t->at.code->count > emitted)
+        return ERROR(t, entity->name.span,
+                     "the bounds of a node variable must be simple; compute them before PARBEGIN");
     if (type && type_is_dynamic(type) && is_global(entity)) {
         bool is_par = source_notation(entity->name.span.source) == NOTATION_PAR_FORM &&
                       entity->home->owner->ast->kind == UNIT_PROGRAM;
@@ -373,6 +375,7 @@ static void lay_out(Translator *t, Entity *entity) {
     entity->layout = STAGE_BUSY;
     Situation around = visit_home(t, entity->home);
     t->at.span = entity->name.span;
+    t->copies = 0;
     bool at_startup =
         is_global(entity) && !(entity->attributes & IS_DUMMY) && has_constant_size(entity);
     Body *outer = at_startup ? open_code(t) : NULL;
