@@ -35,13 +35,15 @@ struct Var {
     const Module *exported_by; // set if a definition module declares it
     const Module *module;      // of a global; in a foreign module it is a C variable of that name
     bool is_scratch;           // always written before it is read, so it need not start as zero
-    bool is_exposed;           // found by lowering: a pointer may lead into it
-    bool is_bound;             // made by lowering: holds a loop's bound, and is assigned once
-    bool is_table;             // made by lowering: a small array that many processes read whole
     // An ADDRESS that is only ever given NIL or memory that nothing else in its scope leads to:
     // fresh memory, or a node's own variable. Lowering names that memory `owned`.
     bool owns_target;
     Var *owned;
+    // Set by lowering
+    bool is_exposed; // a pointer may lead into it
+    bool is_bound;   // holds a loop's bound, and is assigned once
+    bool is_tally;   // the processes of a strip count in it, one after another
+    bool is_table;   // a small array that many processes read whole
     // Plan
     Expr *view;   // a local array that is only a name for this designator
     bool on_heap; // a local that is too large for the stack, or is used while its process is parked

@@ -51,6 +51,7 @@ static const Pass for_threads[] = {
     PASS(prove_checks_by_range),
     // The loops that a worker runs
     PASS(plan_schedules),
+    PASS(keep_nodes_on_workers),
     PASS(cut_into_strips),
     PASS(plan_combining),
     PASS(form_gangs),

@@ -3,13 +3,17 @@
 #include "ir/walk.h"
 #include "lower/analysis/solver.h"
 
-// Past these, an expression is just an unknown, and outer conditions are not used.
+#include <string.h>
+
+// Past these, an expression is just an unknown, and outer conditions are not used. Each OR among
+// the conditions can double the solver's work.
 enum {
     UNKNOWN_LIMIT = 24,
-    DEPTH_LIMIT = 40,
-    SCOPE_LIMIT = 24,
+    NODE_LIMIT = 600,
     NONLINEAR_LIMIT = 4,
-    RANGE_LIMIT = 8
+    RANGE_LIMIT = 8,
+    SCOPE_LIMIT = 24,
+    OR_LIMIT = 4
 };
 enum { BOTH_SIDES = 2 };
 
@@ -39,7 +43,7 @@ struct Question {
     VEC(Nonlinear) nonlinear;
     VEC(Linear) zeros; // what is assumed to be zero
     const char *formula;
-    int depth;
+    int nodes; // visited so far
     bool is_impossible;
 };
 
@@ -298,11 +302,9 @@ static Linear form_of_node(Question *question, int side, const Expr *expr) {
 }
 
 static Linear form_of(Question *question, int side, const Expr *expr) {
-    if (!type_is_ordinal(expr->type) || question->depth == DEPTH_LIMIT)
+    if (!type_is_ordinal(expr->type) || ++question->nodes > NODE_LIMIT)
         return VAGUE;
-    question->depth++;
     Linear form = form_of_node(question, side, expr);
-    question->depth--;
     if (form.is_vague && (region_is_invariant(question->region, expr) ||
                           (question->simultaneous && !region_expr_level(question->region, expr))))
         return unknown_for(question, expr, BOTH_SIDES);
@@ -342,6 +344,8 @@ static const char *formula_of_membership(Question *question, int side, const Exp
 
 // A formula that is true at least when the condition has that value.
 static const char *formula_of(Question *question, int side, const Expr *condition, bool value) {
+    if (++question->nodes > NODE_LIMIT)
+        return TRUTH;
     if (condition->kind == EXPR_VAR && region_definition(question->region, condition->var))
         return formula_of(question, side, region_definition(question->region, condition->var),
                           value);
@@ -463,8 +467,20 @@ static const char *formula_of_arm(Question *question, int side, const Stmt *sele
     return formula ? formula : TRUTH;
 }
 
+// `ors` counts those in the conditions used so far. The first may have a few more.
+static void assume_condition(Question *question, const char *formula, int *ors) {
+    int more = 0;
+    for (const char *at = formula; (at = strstr(at, " or ")); at++)
+        more++;
+    if (*ors + more <= OR_LIMIT || (*ors == 0 && more <= 2 * RANGE_LIMIT)) {
+        assume(question, formula);
+        *ors += more;
+    }
+}
+
 void assume_reached(Question *question, int side, const Scope *scope) {
     question->simultaneous = false; // conditions and bounds were evaluated earlier
+    int ors = 0;
     for (int used = 0; scope && !question->is_impossible; scope = scope->outer, used++) {
         const Stmt *stmt = scope->stmt;
         if (stmt && stmt->kind == STMT_FORALL) {
@@ -473,12 +489,13 @@ void assume_reached(Question *question, int side, const Scope *scope) {
         } else if (used >= SCOPE_LIMIT) {
             continue;
         } else if (scope->condition) {
-            assume(question, formula_of(question, side, scope->condition, scope->arm == 0));
+            assume_condition(question,
+                             formula_of(question, side, scope->condition, scope->arm == 0), &ors);
         } else if (stmt && stmt->kind == STMT_FOR && stmt->count.var->kind == VAR_INDEX) {
             assume_range(question, side, stmt->count.var, stmt->count.from, stmt->count.to,
                          stmt->count.step);
         } else if (stmt && stmt->kind == STMT_CASE) {
-            assume(question, formula_of_arm(question, side, stmt, scope->arm));
+            assume_condition(question, formula_of_arm(question, side, stmt, scope->arm), &ors);
         }
     }
 }

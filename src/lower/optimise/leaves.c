@@ -230,13 +230,36 @@ Var *add_index(Arena *arena, Stmt *forall, const char *name, Expr *low, Expr *hi
 }
 
 Expr *expr_both(Arena *arena, Expr *left, Expr *right) {
-    return left ? expr_binary(arena, OP_AND, left, right) : right;
+    if (!left || (left->kind == EXPR_NUMBER && left->number))
+        return right;
+    return right->kind == EXPR_NUMBER && right->number ? left
+                                                       : expr_binary(arena, OP_AND, left, right);
 }
 
 Expr *expr_within(Arena *arena, const Expr *value, const Expr *low, const Expr *high) {
     return expr_both(
         arena, expr_binary(arena, OP_GREATER_EQUAL, expr_copy(arena, value), expr_copy(arena, low)),
         expr_binary(arena, OP_LESS_EQUAL, expr_copy(arena, value), expr_copy(arena, high)));
+}
+
+Expr *expr_exists(Arena *arena, const Expr *place) {
+    if (place->kind == EXPR_VAR)
+        return expr_boolean(arena, true);
+    const Expr *inner = *expr_operand(place, 0);
+    if (place->kind == EXPR_FIELD || is_view_in_place(place))
+        return expr_exists(arena, place->kind == EXPR_FIELD ? inner : inner->operand);
+    if (place->kind == EXPR_DEREF)
+        return is_harmless(inner) ? expr_binary(arena, OP_UNEQUAL, expr_copy(arena, inner),
+                                                expr_nil(arena, inner->type))
+                                  : NULL;
+    Expr *subscript = place->index.index->kind == EXPR_CHECK ? place->index.index->check.value
+                                                             : place->index.index;
+    Expr *outer = expr_exists(arena, inner);
+    if (!outer || !is_harmless(subscript))
+        return NULL;
+    return expr_both(arena, outer,
+                     expr_within(arena, expr_as_whole(arena, subscript), inner->type->array.low,
+                                 inner->type->array.high));
 }
 
 Stmt *stmt_when(Arena *arena, Expr *condition, Stmt *then) {

@@ -52,6 +52,9 @@ Expr *end_of_block(Arena *arena, Var *lead, const Expr *last, Wide size);
 Var *add_index(Arena *arena, Stmt *forall, const char *name, Expr *low, Expr *high);
 Expr *expr_both(Arena *arena, Expr *left, Expr *right); // AND; `left` may be NULL
 Expr *expr_within(Arena *arena, const Expr *value, const Expr *low, const Expr *high);
+// Whether a place exists, as a test that cannot fail; NULL if there is no such test. A pass needs
+// this before it touches a place that the program might never have got to.
+Expr *expr_exists(Arena *arena, const Expr *place);
 Stmt *stmt_when(Arena *arena, Expr *condition, Stmt *then);
 // A call of a function of the run-time system. The arguments end with NULL.
 __attribute__((sentinel)) Expr *runtime_call(Lowering *lowering, const char *name,

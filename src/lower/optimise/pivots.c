@@ -99,7 +99,7 @@ static bool is_by_rows(Blocker *blocker, const Footprint *round, const Access *a
         return false;
     if (is_variable(row->index.index, row_index(phase)->var))
         return true;
-    if (is_temporary || access->use != USE_READ ||
+    if (is_temporary || !expr_exists(blocker->arena, array) || access->use != USE_READ ||
         !is_variable(row->index.index, blocker->loop->count.var) ||
         sees_earlier_store(blocker, round, access, scope))
         return false;
@@ -210,14 +210,11 @@ static Stmt *block_of_rounds(Blocker *blocker, Var *lead, const Expr *last_round
     Vars vars = {0};
     Body panel = blocker->asides;
     FOR_EACH (kept, blocker->kept) {
-        const Type *type = kept->array->type;
-        Stmt *keep =
-            stmt_assign(arena, expr_index(arena, expr_var(arena, kept->rows), expr_var(arena, k)),
-                        expr_index(arena, expr_copy(arena, kept->array), expr_var(arena, k)));
-        PUSH(arena, &panel,
-             stmt_when(arena,
-                       expr_within(arena, expr_var(arena, k), type->array.low, type->array.high),
-                       keep));
+        Expr *pivot = without_checks(
+            arena, expr_index(arena, expr_copy(arena, kept->array), expr_var(arena, k)));
+        Stmt *keep = stmt_assign(
+            arena, expr_index(arena, expr_var(arena, kept->rows), expr_var(arena, k)), pivot);
+        PUSH(arena, &panel, stmt_when(arena, expr_exists(arena, pivot), keep));
         PUSH(arena, &vars, kept->rows);
     }
     PUSH(arena, &panel, widen(arena, OP_MIN, lowest, rows->low));

@@ -146,8 +146,11 @@ static Grid *grid_for(Finder *finder, Expr *array) {
         if (overlap_of(finder->lowering->aliases, (*grid)->array, array) != OVERLAP_NONE)
             return NULL;
     }
-    Grid *grid = NEW(finder->arena, Grid, expr_copy(finder->arena, array),
-                     .is_scratch = region_declares(finder->region, root_variable(array)));
+    if (!expr_exists(finder->arena, array))
+        return NULL;
+    Grid *grid =
+        NEW(finder->arena, Grid, without_checks(finder->arena, expr_copy(finder->arena, array)),
+            .is_scratch = region_declares(finder->region, root_variable(array)));
     PUSH(finder->arena, &finder->stencil->grids, grid);
     return grid;
 }

@@ -178,8 +178,11 @@ static Stmt *tiled(Tiler *tiler, Stmt *original) {
     else if (stencil->asides.count)
         PUSH(arena, &body, with_body(arena, tiler->code, stencil->asides));
 
-    Expr *pays =
-        runtime_call(tiler->lowering, "par_tiling_start", &type_boolean, VAR(tiler->tiling), NULL);
+    Expr *exist = expr_boolean(arena, true);
+    FOR_EACH (grid, stencil->grids)
+        exist = expr_both(arena, exist, expr_exists(arena, (*grid)->array));
+    Expr *pays = runtime_call(tiler->lowering, "par_tiling_start", &type_boolean,
+                              VAR(tiler->tiling), exist, NULL);
     PUSH(arena, &tiler->setup.body, stmt_if(arena, pays, body, body_of(arena, original)));
     FOR_EACH (var, stencil->scalars)
         PUSH(arena, &tiler->setup.vars, *var);

@@ -129,6 +129,7 @@ static void count_locally(Combiner *combiner, Body body) {
                 var_new(arena, VAR_LOCAL, "bins",
                         type_array(arena, type->array.low, type->array.high, &type_longint));
             combiner->bins->span = stmt->span;
+            combiner->bins->is_tally = true;
         }
         Saved saved = {.arena = arena};
         Expr *bin = keep_value(&saved, "bin", target->index.index);

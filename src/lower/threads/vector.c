@@ -59,6 +59,9 @@ static const char *obstacle_of_stmt(const Stmt *stmt, int depth) {
                 return "a private array or record";
     if (stmt->kind == STMT_ASSIGN && type_is_aggregate(stmt->assign.target->type))
         return "a copy of an array or record";
+    const Var *target = stmt->kind == STMT_ASSIGN ? root_variable(stmt->assign.target) : NULL;
+    if (target && target->is_tally)
+        return "counts that may meet in one bin";
     if (stmt->kind == STMT_COMBINE && (stmt->combine.atomic || stmt->checked || depth > 0))
         return stmt->combine.atomic ? "an atomic update" : "arithmetic that must be checked";
     if (stmt_is_loop(stmt) || stmt->kind == STMT_FORALL)

@@ -185,8 +185,8 @@ static void lay_out_halos(ParTiling *tiling) {
     }
 }
 
-bool par_tiling_start(ParTiling *tiling) {
-    if (!par_in_forall() && tiling->shape.steps > 0 && is_sound(tiling)) {
+bool par_tiling_start(ParTiling *tiling, bool grids_exist) {
+    if (grids_exist && !par_in_forall() && tiling->shape.steps > 0 && is_sound(tiling)) {
         for (int d = 0; d < PAR_RANK; d++)
             tiling->shape.extents[d] = par_extent(&tiling->hull, d);
         tiling->plan = par_plan_tiles(&tiling->shape, par_pool.size, par_pool.grain == 0);

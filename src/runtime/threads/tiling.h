@@ -51,7 +51,7 @@ void par_tiling_set_bounds(ParTiling *tiling, int64_t dimension, int64_t low, in
 void par_tiling_set_copied(ParTiling *tiling, int64_t dimension, int64_t low, int64_t high);
 
 // False, and the tiling is closed, if tiles cannot be used or would not pay.
-bool par_tiling_start(ParTiling *tiling);
+bool par_tiling_start(ParTiling *tiling, bool grids_exist);
 // False, and the tiling is closed, after the last.
 bool par_tiling_next_wave(ParTiling *tiling);
 int64_t par_tiling_wave_size(const ParTiling *tiling);
