@@ -28,7 +28,7 @@ class NodeWriter:
 
     def variable(self) -> str:
         index = f"{self.atom()} MOD 8"
-        return self.random.choice(["a", "b", "c", "a", f"v[{index}]", "pair.count", "w[1]", "g[1, 2]"])
+        return self.random.choice([*"abca", f"v[{index}]", "pair.count", "w[1]", "g[1, 2]"])
 
     def atom(self) -> str:
         return self.random.choice(["a", "b", "c", "me", "serial", str(self.random.randrange(20))])
@@ -60,8 +60,8 @@ class NodeWriter:
             lambda: Statement(f"r := r / 3.0 + FLOAT({self.whole()})"),
             lambda: Statement(f"WriteInt({self.whole()}, 4)" + random.choice(["", "; WriteLn"])),
             lambda: Statement(f"IF {self.condition()} THEN", [self.local()], "END"),
-            lambda: Statement(f"FORALL i : [0..6] IN SYNC v[i] := (v[i + 1] + {self.atom()}) MOD 999 END"),
-            lambda: Statement("FORALL i : [1..HIGH(w)] IN PARALLEL w[i] := (w[i] * i + me) MOD 997 END"),
+            lambda: Statement("FORALL i : [0..6] IN SYNC v[i] := (v[i + 1] + b) MOD 999 END"),
+            lambda: Statement("FORALL i : [1..HIGH(w)] IN PARALLEL w[i] := (w[i] + i) MOD 99 END"),
             lambda: Statement("FORALL i : [0..7] IN SYNC v[i] := Total(v[i] + i) DIV (i + 1) END"),
             lambda: Statement("FORALL i : [0..7] IN SYNC Swap(v[i], v[7 - i]) END"),
             lambda: Statement(f"FOR k{DEEPEST + 1} := 1 TO 7 DO Swap(v[0], v[k{DEEPEST + 1}]) END"),
@@ -162,7 +162,9 @@ class NodeWriter:
                 "c := (c + old + kept[1]) MOD 1000 END",
             ),
             lambda: Statement(
-                "WITH VAR own : ARRAY [0..me] OF INTEGER; DO own[me] := a;", body(), "c := own[me] END"
+                "WITH VAR own : ARRAY [0..me] OF INTEGER; DO own[me] := a;",
+                body(),
+                "c := own[me] END",
             ),
         ]
         statement = self.random.choices(choices, [1] * (len(choices) - 1) + [0.3])[0]()
@@ -182,7 +184,7 @@ class NodeWriter:
         route = self.random.choice(self.shape.routes)
         return self.random.choice(
             [
-                Statement(f"SEND ({route.sent}: v); RECEIVE ({route.received}: v[0..serial MOD 7])"),
+                Statement(f"SEND ({route.sent}: v); RECEIVE ({route.received}: v[0..b MOD 7])"),
                 Statement(f"IF {self.condition()} THEN SEND (); RECEIVE () END"),
                 Statement(f"IF {self.condition()} THEN a := Total(a) END"),
             ]

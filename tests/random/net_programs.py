@@ -61,7 +61,8 @@ def step(writer: NodeWriter, name: str) -> Statement:
     """A procedure of the type Step."""
     again = f"IF depth > 0 THEN {name}(c, a, v, me, depth - 1) END;"
     return Statement(
-        f"PROCEDURE {name}(VAR a : INTEGER; b : INTEGER; VAR v : ARRAY OF INTEGER; me, depth : INTEGER);",
+        f"PROCEDURE {name}(VAR a : INTEGER; b : INTEGER; VAR v : ARRAY OF INTEGER;",
+        "                  me, depth : INTEGER);",
         f"VAR {COMMON} w : ARRAY [1..5] OF INTEGER;",
         "BEGIN",
         writer.body(),
@@ -82,8 +83,8 @@ def serial_statement(writer: NodeWriter) -> Statement:
     if kind < 4:
         return part(writer.shape, writer.body())
     if kind == 4:
-        inner = [serial_statement(writer) for _ in range(2)]
-        return Statement("WITH VAR t : INTEGER; DO FOR t := 1 TO 2 DO", inner, "INC(serial) END END")
+        inner = [serial_statement(writer) for _ in range(2)] + [Statement("INC(serial)")]
+        return Statement("WITH VAR t : CHAR; DO FOR t := 'a' TO 'b' DO", inner, "END END")
     texts = [
         f"serial := (serial + a OF {one}) MOD 100",
         f"v[serial MOD 8] OF {one} := b OF {other}",

@@ -24,7 +24,16 @@ void *par_open_node_variable(const void *element, int64_t size, int64_t count, P
 void par_close_node_variable(ParNodeVariable *variable);
 void *par_locate(ParNodeVariable *variable, const ParNet *net, int64_t node, const char *name,
                  ParSite site);
-void *par_own(ParNodeVariable *variable, const char *name, ParSite site);
+__attribute__((malloc)) void *par_find_own(ParNodeVariable *variable, const char *name,
+                                           ParSite site);
+
+// To the C compiler each result is a new object, so it knows that node variables do not overlap.
+// The empty instruction lets the address escape, so it also knows that the stores there matter.
+static inline void *par_own(ParNodeVariable *variable, const char *name, ParSite site) {
+    void *address = par_find_own(variable, name, site);
+    __asm__ volatile("" : : "r"(address) : "memory");
+    return address;
+}
 
 // ---- meetings.c
 

@@ -88,7 +88,7 @@ void *par_locate(ParNodeVariable *variable, const ParNet *net, int64_t node, con
     return locate(variable, net, node, name, site);
 }
 
-void *par_own(ParNodeVariable *variable, const char *name, ParSite site) {
+void *par_find_own(ParNodeVariable *variable, const char *name, ParSite site) {
     const ParNode *node = par_running_node(name, site);
     return locate(variable, node->net, node->number, name, site);
 }

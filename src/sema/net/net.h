@@ -23,6 +23,12 @@ Nets *nets_new(Diagnostics *diagnostics, Program *program, NetHints *hints);
 // it again with the same hints. That happens at most once.
 bool nets_finish(Nets *nets);
 
+// What messages call a type, where the notation does not use the IR's name.
+void net_name_type(Nets *nets, const Type *type, const char *name);
+// The array is a copy of an argument, and will be copied back. That counts as a store to the
+// argument only if the call stores to the copy.
+void net_note_copy(Nets *nets, const Expr *array);
+
 // ---- DEFNET, in the order of its text
 
 // `name = low:high`, with whole bounds.

@@ -20,14 +20,20 @@ bool same_element(const Type *a, const Type *b) {
     return a->kind == TYPE_PROC && type_same_signature(a, b);
 }
 
-static const char *plain_name(Arena *arena, const Type *type) {
+void net_name_type(Nets *nets, const Type *type, const char *name) {
+    map_put(nets->arena, &nets->type_names, type, name);
+}
+
+static const char *plain_name(const Nets *nets, const Type *type) {
+    Arena *arena = nets->arena;
     static const char *const kinds[] = {[TYPE_ENUM] = "an enumeration",
                                         [TYPE_SET] = "a set",
                                         [TYPE_RECORD] = "a record",
                                         [TYPE_POINTER] = "a pointer",
                                         [TYPE_PROC] = "a procedure"};
-    if (type->name)
-        return type->name;
+    const char *given = map_get(&nets->type_names, type);
+    if (given || type->name)
+        return given ? given : type->name;
     if (!type_is_ordinal(type) || !type->ordinal.base)
         return kinds[type->kind];
     return arena_format(arena, "[%s..%s]", wide_text(arena, type->ordinal.low),
@@ -41,10 +47,10 @@ const char *element_name(Nets *nets, const Type *type) {
         own++;
     if (own == nets->elements.count)
         PUSH(nets->arena, &nets->elements, type);
-    const char *name = plain_name(nets->arena, nets->elements.items[own]);
+    const char *name = plain_name(nets, nets->elements.items[own]);
     size_t namesakes = 0;
     for (size_t k = 0; k < own; k++)
-        namesakes += strcmp(plain_name(nets->arena, nets->elements.items[k]), name) == 0;
+        namesakes += strcmp(plain_name(nets, nets->elements.items[k]), name) == 0;
     return namesakes ? arena_format(nets->arena, "%s (type %zu)", name, namesakes + 1) : name;
 }
 

@@ -3,7 +3,12 @@
 #include "ir/walk.h"
 #include "sema/net/state.h"
 
-typedef enum { DEED_STORE, DEED_FOLLOW, DEED_SEND } DeedKind;
+typedef enum {
+    DEED_STORE,
+    DEED_STORE_BEHIND, // to the array that lies behind an ADDRESS
+    DEED_FOLLOW,
+    DEED_SEND,
+} DeedKind;
 
 // Something that code does, to a variable which it does not declare itself.
 typedef struct {
@@ -16,8 +21,8 @@ typedef struct {
 typedef struct {
     VEC(Deed) deeds;
     Map declared;
-    bool is_part; // so it keeps every deed; a procedure keeps one of each sort
-    int visited;  // in which pass
+    const Proc *proc; // NULL for a part, which keeps every deed and not just one of each sort
+    int visited;      // in which pass
 } Conduct;
 
 typedef struct {
@@ -42,16 +47,24 @@ static bool is_call_of(const Expr *expr, Intrinsic which) {
 static bool is_alike(const Conduct *conduct, Deed a, Deed b) {
     if (a.kind != b.kind)
         return false;
-    if (conduct->is_part)
+    if (!conduct->proc)
         return a.span.source == b.span.source && a.span.start == b.span.start;
     return a.var == b.var || (a.var->kind == VAR_GLOBAL && b.var->kind == VAR_GLOBAL);
 }
 
+static bool stays_inside(const Conduct *conduct, Deed deed) {
+    if (conduct->proc && deed.kind == DEED_STORE)
+        FOR_EACH (param, conduct->proc->params)
+            if (*param == deed.var)
+                return deed.var->kind == VAR_VALUE;
+    return deed.var && map_get(&conduct->declared, deed.var);
+}
+
 static void add_deed(Rules *rules, Deed deed) {
     Conduct *conduct = rules->current;
-    if (deed.var && map_get(&conduct->declared, deed.var))
+    if (stays_inside(conduct, deed))
         return;
-    if (conduct->is_part && conduct->deeds.count > DIAGNOSTIC_LIMIT)
+    if (!conduct->proc && conduct->deeds.count > DIAGNOSTIC_LIMIT)
         return;
     FOR_EACH (other, conduct->deeds)
         if (is_alike(conduct, *other, deed))
@@ -60,21 +73,39 @@ static void add_deed(Rules *rules, Deed deed) {
     rules->has_grown = true;
 }
 
-// The variable that a place is part of. An array that lies behind an ADDRESS counts as that.
-static const Var *variable_of(const Expr *place) {
+// The same deed, for the variable that a place is part of or lies behind; if there is one.
+static Deed deed_at(DeedKind kind, const Expr *place) {
     const Expr *root = designator_root(place);
-    if (root->kind == EXPR_DEREF && root->operand->kind == EXPR_ADDRESS)
-        return variable_of(root->operand->operand);
-    if (root->kind == EXPR_DEREF && !root->checked && expr_is_designator(root->operand))
-        return variable_of(root->operand);
-    return root->kind == EXPR_VAR ? root->var : NULL;
+    if (root->kind == EXPR_ADDRESS)
+        return deed_at(kind == DEED_FOLLOW ? kind : DEED_STORE, root->operand);
+    if (root->kind == EXPR_DEREF && !root->checked)
+        return deed_at(kind == DEED_FOLLOW ? kind : DEED_STORE_BEHIND, root->operand);
+    return (Deed){kind, .var = root->kind == EXPR_VAR ? root->var : NULL};
 }
 
-static void note_place(Rules *rules, DeedKind kind, const Expr *place, Span span, Span call) {
-    const Var *var = variable_of(place);
-    bool is_copy = var && var->kind == VAR_VALUE && kind == DEED_STORE && !rules->current->is_part;
-    if (var && !is_copy)
-        add_deed(rules, (Deed){kind, var, span, call});
+static void note_place(Rules *rules, DeedKind kind, const Expr *place, Span span) {
+    Deed deed = deed_at(kind, place);
+    deed.span = span;
+    if (deed.var)
+        add_deed(rules, deed);
+}
+
+void net_note_copy(Nets *nets, const Expr *array) {
+    map_put(nets->arena, &nets->copies, deed_at(DEED_STORE, array).var,
+            NEW(nets->arena, bool, false));
+}
+
+// NULL unless the place is in a copy of an argument.
+static bool *copy_is_changed(const Rules *rules, const Expr *place) {
+    const Var *var = deed_at(DEED_STORE, place).var;
+    return var ? map_get(&rules->nets->copies, var) : NULL;
+}
+
+static void note_argument(Rules *rules, DeedKind kind, const Expr *arg, Span span) {
+    bool *is_changed = copy_is_changed(rules, arg);
+    if (is_changed && kind != DEED_FOLLOW)
+        *is_changed = true;
+    note_place(rules, kind, arg, arg->span.source ? arg->span : span);
 }
 
 static void survey_body(Rules *rules, Body body);
@@ -82,7 +113,7 @@ static void survey_body(Rules *rules, Body body);
 static const Conduct *conduct_of(Rules *rules, const Proc *proc) {
     Arena *arena = rules->nets->arena;
     if (!map_get(&rules->conducts, proc))
-        map_put(arena, &rules->conducts, proc, NEW(arena, Conduct, .visited = 0));
+        map_put(arena, &rules->conducts, proc, NEW(arena, Conduct, .proc = proc));
     Conduct *conduct = map_get(&rules->conducts, proc);
     if (conduct->visited != rules->pass) {
         Conduct *caller = rules->current;
@@ -104,7 +135,7 @@ static void note_call(Rules *rules, const Expr *call) {
             if (proc->params.items[param] == deed.var)
                 arg = call->call.args.items[param];
         if (arg)
-            note_place(rules, deed.kind, arg, arg->span.source ? arg->span : call->span, (Span){0});
+            note_argument(rules, deed.kind, arg, call->span);
         else if (is_users(deed.span))
             add_deed(rules, (Deed){deed.kind, deed.var, deed.span, call->span});
         else if (deed.kind != DEED_FOLLOW)
@@ -117,14 +148,12 @@ static bool survey_expr(Expr *expr, void *context) {
     if (expr->kind == EXPR_CALL && expr->call.callee->kind == EXPR_PROC)
         note_call(rules, expr);
     if (expr->kind == EXPR_DEREF && expr->checked && expr->operand->type->pointer.target)
-        note_place(rules, DEED_FOLLOW, expr->operand, expr->span, (Span){0});
+        note_place(rules, DEED_FOLLOW, expr->operand, expr->span);
     if (is_call_of(expr, INTRINSIC_START_SEND))
         add_deed(rules, (Deed){DEED_SEND, NULL, .span = expr->span});
     if (is_call_of(expr, INTRINSIC_GET) || is_call_of(expr, INTRINSIC_WAIT) ||
-        is_call_of(expr, INTRINSIC_SIGNAL)) {
-        const Expr *target = expr->intrinsic.args.items[0];
-        note_place(rules, DEED_STORE, target, target->span, (Span){0});
-    }
+        is_call_of(expr, INTRINSIC_SIGNAL))
+        note_argument(rules, DEED_STORE, expr->intrinsic.args.items[0], expr->span);
     return false;
 }
 
@@ -135,6 +164,13 @@ static bool is_for_serial_code(const Stmt *stmt) {
            is_call_of(condition->unary.operand, INTRINSIC_IN_FORALL);
 }
 
+static bool is_store(const Rules *rules, const Stmt *stmt) {
+    if (stmt->kind != STMT_ASSIGN)
+        return stmt->kind == STMT_COMBINE;
+    const bool *is_changed = copy_is_changed(rules, stmt->assign.value);
+    return !is_changed || *is_changed;
+}
+
 static void survey_body(Rules *rules, Body body) {
     FOR_EACH (each, body) {
         Stmt *stmt = *each;
@@ -143,10 +179,9 @@ static void survey_body(Rules *rules, Body body) {
                 map_put(rules->nets->arena, &rules->current->declared, *var, *var);
         FOR_EACH_EXPR (expr, stmt)
             search_expr(&(Search){.expr = survey_expr, .context = rules}, *expr);
-        if (stmt->kind == STMT_ASSIGN || stmt->kind == STMT_COMBINE) {
+        if (is_store(rules, stmt)) {
             const Expr *target = *stmt_expr(stmt, 0);
-            note_place(rules, DEED_STORE, target, target->span.source ? target->span : stmt->span,
-                       (Span){0});
+            note_place(rules, DEED_STORE, target, target->span.source ? target->span : stmt->span);
         }
         FOR_EACH_BODY (inner, stmt)
             if (inner_at > 0 || !is_for_serial_code(stmt))
@@ -165,7 +200,7 @@ static bool has_message(const Diagnostics *diagnostics, Span span) {
 
 static void report_deed(Nets *nets, Deed deed) {
     Diagnostics *diagnostics = nets->diagnostics;
-    if (deed.kind == DEED_STORE)
+    if (deed.kind != DEED_FOLLOW)
         report_error(diagnostics, deed.span,
                      "a parallel part cannot assign the serial variable '%s'", deed.var->name);
     else
@@ -175,14 +210,14 @@ static void report_deed(Nets *nets, Deed deed) {
     if (deed.call.source)
         report_hint(diagnostics, "the part comes here through its call at %s:%d",
                     deed.call.source->path, span_position(deed.call).line);
-    else if (deed.kind == DEED_STORE)
+    else if (deed.kind != DEED_FOLLOW)
         report_hint(diagnostics, "assign a node variable, and read it after PAREND with OF");
     else
         report_hint(diagnostics, "copy the data to a variable before PARBEGIN");
 }
 
 static void check_part(Rules *rules, const Part *part) {
-    Conduct conduct = {.is_part = true};
+    Conduct conduct = {0};
     rules->current = &conduct;
     survey_body(rules, part->forall->forall.body);
     FOR_EACH (deed, conduct.deeds)

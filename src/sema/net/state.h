@@ -85,6 +85,8 @@ struct Nets {
     VEC(Part *) parts;
     Part *part; // that is being checked
     OpenSend send;
+    Map type_names;
+    Map copies;                 // the Var of an argument's copy -> whether a call stores to it
     VEC(const Type *) elements; // the different types that items have
 };
 
