@@ -128,6 +128,9 @@ class Runner:
             source.write_text(self.listing_of(text) if way.from_listing else text)
             if way.by_gfortran:
                 status, messages = self.execute([*GFORTRAN, source, "-o", "program"], folder)
+                if "internal compiler error" in messages:
+                    print(f"gfortran crashes, and does not judge {numbers[0]} to {numbers[-1]}")
+                    return {}
                 if status != 0:
                     raise Broken(f"gfortran ends with status {status}: {messages[-200:]}")
                 return {way.name: self.run_all([folder / "program"], source, numbers)}
