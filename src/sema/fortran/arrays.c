@@ -1,8 +1,9 @@
 // Array values: their shapes, their elements, and loops over them.
 #include "ir/walk.h"
-#include "sema/fortran/values.h"
+#include "sema/fortran/statements.h"
 
-enum { TINY_SIZE = 4, TINY_SIZE_IN_PROCESS = 16, MOST_COPIES = 2000000 };
+// SHORT_SIZE is at most a block of REDUCE.
+enum { TINY_SIZE = 4, SHORT_SIZE = 1024, TINY_SIZE_IN_PROCESS = 16, MOST_COPIES = 2000000 };
 
 Value *scalar_value(Translator *t, DataType type, Expr *expr) {
     return NEW(t->arena, Value, type, expr->span.source ? expr->span : t->at.span, .expr = expr);
@@ -64,6 +65,18 @@ bool is_tiny(Translator *t, const Value *array) {
            size->number <= (is_repeated ? TINY_SIZE_IN_PROCESS : TINY_SIZE);
 }
 
+bool may_be_short(Translator *t, const Value *array) {
+    int loops = 0;
+    for (const Construct *around = t->at.construct; around && loops < 2; around = around->outer)
+        loops += around->is_loop;
+    return array->rank == 1 &&
+           (loops == 2 || t->at.region || t->at.space->owner->ast->kind >= UNIT_SUBROUTINE);
+}
+
+Expr *is_short(Translator *t, const Value *vector) {
+    return operate(t, OP_LESS_EQUAL, vector->axes[0].count, whole(t, SHORT_SIZE));
+}
+
 bool conform(Translator *t, const Value *a, const Value *b) {
     if (a->rank == 0 || b->rank == 0)
         return true;
@@ -88,6 +101,12 @@ bool conform(Translator *t, const Value *a, const Value *b) {
     return true;
 }
 
+void learn_constant_counts(Value *array, const Value *conforming) {
+    for (int k = 0; k < conforming->rank; k++)
+        if (conforming->axes[k].count->kind == EXPR_NUMBER)
+            array->axes[k].count = conforming->axes[k].count;
+}
+
 // ---- Elements
 
 Elementwise begin_elements_of(Translator *t, const Value *shape) {
@@ -107,9 +126,7 @@ bool begin_elementwise(Translator *t, Elementwise *each, Value **operands, size_
         if (shape && !conform(t, shape, operands[k]))
             return false;
         shape = shape ? shape : copy_value(t, operands[k]);
-        for (int axis = 0; axis < shape->rank; axis++)
-            if (operands[k]->axes[axis].count->kind == EXPR_NUMBER)
-                shape->axes[axis].count = operands[k]->axes[axis].count;
+        learn_constant_counts(shape, operands[k]);
     }
     for (size_t k = 0; k < count && shape; k++)
         operands[k] = operands[k] ? stable_value(t, operands[k]) : NULL;
@@ -161,6 +178,8 @@ Traversal begin_traversal(Translator *t, const Value *shape) {
     Traversal traversal = {.rank = shape->rank};
     for (int k = 0; k < shape->rank; k++) {
         Axis axis = shape->axes[k];
+        if (axis.origin->kind != EXPR_NUMBER && is_tiny(t, shape)) // so that it is unrolled
+            axis.origin = whole(t, 0);
         Var *index = var_new(t->arena, VAR_INDEX, names[k], &type_longint);
         traversal.indices[k] =
             (ForallIndex){index, axis.origin, shifted(t, sum_of(t, axis.origin, axis.count), -1)};
@@ -219,12 +238,29 @@ Value *new_array(Translator *t, DataType type, Expr *length, const Value *shape)
     return array;
 }
 
+// The two do not overlap.
+static void copy_elements(Translator *t, const Value *target, const Value *value) {
+    bool has_both = may_be_short(t, value);
+    Body forms[2] = {{0}};
+    for (int is_loop = 0; is_loop <= has_both; is_loop++) {
+        Body *outer = open_code(t);
+        Traversal traversal = begin_traversal(t, value);
+        store_scalar(t, element_at(t, target, traversal.positions),
+                     element_at(t, value, traversal.positions));
+        if (is_loop)
+            end_in_order(t, &traversal);
+        else
+            end_independently(t, &traversal, value);
+        forms[is_loop] = close_code(t, outer);
+    }
+    Body *outer = open_code(t);
+    resume_code(t, forms[0]);
+    emit_choice(t, has_both ? is_short(t, value) : expr_boolean(t->arena, false), forms[1], outer);
+}
+
 Value *materialise(Translator *t, const Value *value) {
     Value *copy = new_array(t, value->type, text_length(t, value), value);
-    Traversal traversal = begin_traversal(t, value);
-    store_scalar(t, element_at(t, copy, traversal.positions),
-                 element_at(t, value, traversal.positions));
-    end_independently(t, &traversal, value);
+    copy_elements(t, copy, value);
     return copy;
 }
 
@@ -271,10 +307,7 @@ Expr *contiguous_array(Translator *t, const Value *value, Body *copy_back) {
     Value *copy = materialise(t, value);
     if (copy_back && value->is_variable) {
         Body *outer = open_code(t);
-        Traversal traversal = begin_traversal(t, value);
-        store_scalar(t, element_at(t, value, traversal.positions),
-                     element_at(t, copy, traversal.positions));
-        end_independently(t, &traversal, value);
+        copy_elements(t, value, copy);
         body_append(t->arena, copy_back, close_code(t, outer));
     }
     return copy->array;

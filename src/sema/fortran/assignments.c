@@ -1,5 +1,6 @@
 // Assignments. One to an array is a FORALL IN SYNC over its elements, and so lowering decides what
-// it needs of barriers and temporaries. A tiny one, or one of texts, is a plain loop.
+// it needs of barriers and temporaries. A tiny one, or one of texts, is a plain loop, and one
+// that may be short has both forms.
 #include "ir/walk.h"
 #include "sema/fortran/statements.h"
 
@@ -86,23 +87,41 @@ static bool group_may_share(const Translator *t, const Value *target) {
                            (t->has_lockstep && t->at.space->owner->ast->kind >= UNIT_SUBROUTINE));
 }
 
-static void assign_array(Translator *t, const Value *target, Value *value) {
-    const Var *root = variable_under(target->expr);
-    bool is_loop =
-        target->type.class == CLASS_CHARACTER || has_allocatable_parts(target->type) ||
-        t->at.is_sequential ||
-        (is_tiny(t, target) && !group_may_share(t, target) && !subscripts_mention(target, root));
-    if (value->rank == 0)
-        value = stable_value(t, converted(t, value, target->type));
-    else if (is_loop && value_mentions(value, (Overlap){root, target->expr}))
-        value = materialise(t, value);
+static Traversal store_elements(Translator *t, const Value *target, const Value *value) {
     Traversal traversal = begin_traversal(t, target);
     const Value *element = element_at(t, target, traversal.positions);
     store_scalar(t, element, element_at(t, value, traversal.positions));
-    if (is_loop)
+    return traversal;
+}
+
+static void assign_array(Translator *t, const Value *written, Value *value) {
+    Value *target = copy_value(t, written);
+    learn_constant_counts(target, value);
+    const Var *root = variable_under(target->expr);
+    bool can_loop = !group_may_share(t, target) && !subscripts_mention(target, root);
+    bool is_loop = target->type.class == CLASS_CHARACTER || has_allocatable_parts(target->type) ||
+                   t->at.is_sequential || (can_loop && is_tiny(t, target));
+    bool overlaps = value->rank > 0 && value_mentions(value, (Overlap){root, target->expr});
+    if (value->rank == 0)
+        value = stable_value(t, converted(t, value, target->type));
+    else if (is_loop && overlaps)
+        value = materialise(t, value);
+    bool has_both = can_loop && !overlaps && !t->at.sweep && may_be_short(t, target) &&
+                    target->axes[0].count->kind != EXPR_NUMBER;
+
+    Body *outer = open_code(t);
+    if (is_loop || has_both) {
+        Traversal traversal = store_elements(t, target, value);
         end_in_order(t, &traversal);
-    else
+    }
+    Body loop = close_code(t, outer);
+    outer = open_code(t);
+    if (!is_loop) {
+        Traversal traversal = store_elements(t, target, value);
         end_as_forall(t, &traversal, FORALL_SYNC);
+    }
+    emit_choice(t, has_both && !is_loop ? is_short(t, target) : expr_boolean(t->arena, is_loop),
+                loop, outer);
 }
 
 bool emit_assignment(Translator *t, const Value *target, Value *value) {
@@ -143,7 +162,9 @@ bool emit_assignment_to(Translator *t, const Storage *storage, Span span, Value 
     if (!check_assignable(t, target, value))
         return false;
     Expr *differs = misfit(t, storage, target, value);
-    bool is_read = value_mentions(value, (Overlap){.root = variable_under(target->expr)});
+    bool is_read = false;
+    FOR_EACH (part, storage->descriptor)
+        is_read |= value_mentions(value, (Overlap){.root = variable_under(*part)});
     if (is_read && is_whole_constant(differs, false) && value->rank > 0)
         return emit_assignment(t, target, value);
 

@@ -99,6 +99,14 @@ void emit_if(Translator *t, Expr *condition, Body *outer) {
         resume_code(t, then);
 }
 
+void emit_choice(Translator *t, Expr *condition, Body then, Body *outer) {
+    Body otherwise = close_code(t, outer);
+    if (condition->kind == EXPR_NUMBER)
+        resume_code(t, condition->number ? then : otherwise);
+    else
+        emit(t, stmt_if(t->arena, condition, then, otherwise));
+}
+
 void emit_trap_if(Translator *t, Expr *condition, const char *message) {
     Body *outer = open_code(t);
     emit(t, stmt_trap(t->arena, t->at.span, message));

@@ -21,6 +21,8 @@ void emit_assign(Translator *t, Expr *target, Expr *value);
 void emit_eval(Translator *t, Expr *value);
 // Closes the open code, and emits it under the condition.
 void emit_if(Translator *t, Expr *condition, Body *outer);
+// The same, where the open code is the ELSE branch.
+void emit_choice(Translator *t, Expr *condition, Body then, Body *outer);
 void emit_trap_if(Translator *t, Expr *condition, const char *message);
 // Closes the open code, which is to run at the end of the outer one.
 void defer_code(Translator *t, Body *outer);

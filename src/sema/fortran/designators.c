@@ -119,9 +119,12 @@ Value *whole_value(Translator *t, const Storage *storage, Span span) {
     own->base = storage->rank > 0 ? frozen_place(t, own->base) : own->base;
     Value *value = unchecked_whole_value(t, own);
     value->span = span;
-    if (storage->room)
+    if (storage->room) {
+        Body *outer = open_code(t);
         emit_check(t, CHECK_LENGTH, size_of(t, value), whole(t, 0), storage->room,
                    arena_format(t->arena, "the argument for %s", storage->name));
+        emit_if(t, is_given(t, storage->entity), outer);
+    }
     if (!storage->parent && storage->entity && storage->entity->value)
         value->constants = storage->entity->value->constants;
     return value;

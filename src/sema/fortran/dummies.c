@@ -157,7 +157,7 @@ bool resolve_interface(Translator *t, Subprogram *unit) {
 
 // ---- The view from inside
 
-static Expr *is_given(Translator *t, const Entity *dummy) {
+Expr *is_given(Translator *t, const Entity *dummy) {
     return dummy->presence ? expr_var(t->arena, dummy->presence) : expr_boolean(t->arena, true);
 }
 

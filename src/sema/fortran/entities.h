@@ -104,6 +104,8 @@ void allocate_late_arrays(Translator *t, const AstSpec *spec);
 // Makes the unit's procedure, once. False if its interface has an error.
 bool resolve_interface(Translator *t, Subprogram *unit);
 Storage *dummy_storage(Translator *t, Entity *dummy);
+// Whether the caller has passed something for it.
+Expr *is_given(Translator *t, const Entity *dummy);
 bool is_by_value(const Entity *dummy);
 // Whether the function leaves its result in a descriptor, which the caller passes last.
 bool returns_descriptor(const Subprogram *function);

@@ -140,7 +140,14 @@ static Value *date_and_time(Translator *t, const Invocation *call) {
 }
 
 static Value *get_argument(Translator *t, const Invocation *call) {
-    emit_eval(t, call_library(t, "System.GetArgument", call->args[0]->expr, call->args[1]->expr));
+    Expr *number = frozen(t, call->args[0]->expr);
+    const Value *text = call->args[1];
+    if (text)
+        emit_eval(t, call_library(t, "System.GetArgument", number, text->expr));
+    store_answer(t, call->args[2], call_library(t, "System.ArgumentLength", number));
+    store_answer(t, call->args[3],
+                 call_library(t, "System.ArgumentStatus", number,
+                              text ? text_length(t, text) : whole(t, INT32_MAX)));
     return NULL;
 }
 
@@ -180,6 +187,12 @@ static Value *exit_program(Translator *t, const Invocation *call) {
     return NULL;
 }
 
+static Value *abort_program(Translator *t, const Invocation *call) {
+    (void)call;
+    emit(t, stmt_trap(t->arena, t->at.span, "ABORT is called"));
+    return NULL;
+}
+
 static Value *flush_unit(Translator *t, const Invocation *call) {
     if (call->ast->call.args.count > 0)
         translate_input_output(
@@ -212,10 +225,12 @@ const Predefined intrinsic_subroutines[] = {
      NULL},
     {"date_and_time", "date:s.&? time:s.&? zone:s.&? values:i[&?", FORM_SUBROUTINE, date_and_time,
      0, NULL},
-    {"get_command_argument", "number:i. value:s.&", FORM_SUBROUTINE, get_argument, 0, NULL},
+    {"get_command_argument", "number:i. value:s.&? length:i.&? status:i.&?", FORM_SUBROUTINE,
+     get_argument, 0, NULL},
     {"mvbits", "from:i. frompos:i. len:i. to:i.& topos:i.", FORM_SUBROUTINE, move_bits, 0, NULL},
     {"move_alloc", "", FORM_SPECIAL, move_allocation, 0, NULL},
     {"exit", "status:i.?", FORM_SUBROUTINE, exit_program, 0, NULL},
+    {"abort", "", FORM_SUBROUTINE, abort_program, 0, NULL},
     {"flush", "", FORM_SPECIAL, flush_unit, 0, NULL},
     {0},
 };

@@ -61,3 +61,9 @@ Value *neutral_value(Translator *t, const Value *like);
 // A scalar temporary for values like this one.
 Value *new_scalar(Translator *t, const Value *like);
 Value *translate_collective(Translator *t, const Invocation *call);
+
+// ---- combining.c. A mask may be NULL, and then selects all.
+
+Expr *mask_at(Translator *t, const Value *mask, Expr *const *positions);
+// Whole numbers, reals or truth values. Without any, the result is the operator's identity.
+Expr *combine_elements(Translator *t, BinaryOp op, const Value *array, const Value *mask);

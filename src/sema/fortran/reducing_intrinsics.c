@@ -1,13 +1,10 @@
-// The intrinsics that combine the elements of an array, and REDUCE and SCAN. Sums and their kin are
-// FORALLs whose processes contribute, so they combine in REDUCE's order, and on all threads.
+// The intrinsics that combine the elements of an array, and REDUCE and SCAN.
 #include "sema/builtins.h"
 #include "sema/constants.h"
 #include "sema/expressions.h"
 #include "sema/fortran/intrinsics.h"
 
 #include <float.h>
-
-enum { MOST_UNROLLED = 8 };
 
 // ---- REDUCE and SCAN
 
@@ -45,35 +42,6 @@ Value *translate_collective(Translator *t, const Invocation *call) {
 
 // ---- Combining all elements
 
-static Expr *selected(Translator *t, const Value *mask, Expr *const *positions) {
-    return mask ? element_at(t, mask, positions)->expr : expr_boolean(t->arena, true);
-}
-
-// The tree in which REDUCE combines its lanes.
-static Expr *combine_unrolled(Translator *t, BinaryOp op, const Value *array, int count) {
-    Expr *lanes[MOST_UNROLLED];
-    for (int k = 0; k < count; k++)
-        lanes[k] = element_at(t, array, &(Expr *){whole(t, k)})->expr;
-    for (int width = MOST_UNROLLED / 2; width > 0; width /= 2)
-        for (int k = 0; k < width && k + width < count; k++)
-            lanes[k] = operate(t, op, lanes[k], lanes[k + width]);
-    return lanes[0];
-}
-
-static Expr *combine_by_forall(Translator *t, BinaryOp op, const Value *array, const Value *mask) {
-    Expr *total = temporary(t, "total", arithmetic_type(array->expr->type));
-    Traversal traversal = begin_traversal(t, array);
-    Expr *is_selected = selected(t, mask, traversal.positions);
-    Body *outer = open_code(t);
-    emit(t, NEW(t->arena, Stmt, STMT_CONTRIBUTE,
-                array->type.class == CLASS_INTEGER && op <= OP_MULTIPLY,
-                .contribute = {op, false, total, element_at(t, array, traversal.positions)->expr}));
-    emit_if(t, is_selected, outer);
-    end_as_forall(t, &traversal, FORALL_PARALLEL);
-    map_put(t->arena, &t->fixed, total->var, total->var);
-    return total;
-}
-
 static Value *part_of_elements(Translator *t, const Value *array, bool is_imaginary) {
     Value *element = copy_value(t, array);
     Elementwise each;
@@ -86,7 +54,7 @@ static Value *complex_product(Translator *t, const Value *array, const Value *ma
     Value *product = new_scalar(t, array);
     store_scalar(t, product, scalar_value(t, default_integer, whole(t, 1)));
     Traversal traversal = begin_traversal(t, array);
-    Expr *is_selected = selected(t, mask, traversal.positions);
+    Expr *is_selected = mask_at(t, mask, traversal.positions);
     Body *outer = open_code(t);
     store_scalar(
         t, product,
@@ -106,15 +74,11 @@ static Value *combine_all(Translator *t, BinaryOp op, const Value *array, const 
         Expr *imaginary = combine_all(t, op, part_of_elements(t, array, true), mask)->expr;
         return scalar_value(t, type, complex_of(t, type.kind, real, imaginary));
     }
-    const Expr *size = size_of(t, array);
-    bool is_few = !mask && array->rank == 1 && size->kind == EXPR_NUMBER && size->number > 0 &&
-                  size->number <= MOST_UNROLLED;
-    Expr *total = is_few ? combine_unrolled(t, op, array, (int)size->number)
-                         : combine_by_forall(t, op, array, mask);
+    Expr *total = combine_elements(t, op, array, mask);
     const Type *stored = ir_type(t, type, NULL);
     if (op == OP_ADD && type.class == CLASS_REAL)
         total = operate(t, op, total, real_constant(t->checker, stored, 0));
-    if ((op == OP_MIN || op == OP_MAX) && !is_few)
+    if (op == OP_MIN || op == OP_MAX)
         total = operate(
             t, op, total,
             type.class == CLASS_INTEGER
@@ -134,7 +98,7 @@ static Exprs locate(Translator *t, BinaryOp op, const Value *array, const Value 
     Value *best =
         variable_value(t, array->type, new_local(t, "best", arithmetic_type(array->expr->type)));
     Traversal traversal = begin_traversal(t, array);
-    Expr *is_selected = selected(t, mask, traversal.positions);
+    Expr *is_selected = mask_at(t, mask, traversal.positions);
     Body *if_selected = open_code(t);
     Expr *element = repeatable(t, element_at(t, array, traversal.positions)->expr);
     Expr *is_first = operate(t, OP_EQUAL, found.items[0], whole(t, 0));
@@ -174,25 +138,54 @@ static Value *reduce_vector(Translator *t, BinaryOp op, const Value *vector, con
                        : combine_all(t, op, vector, mask);
 }
 
-static Value *reduce_array(Translator *t, BinaryOp op, const Value *array, const Value *dim,
-                           Value *mask) {
-    int axis = dim ? axis_named(t, dim, array->rank) : 0;
-    if (axis < 0 || (mask && !conform(t, array, mask)))
-        return NULL;
-    mask = mask ? stable_value(t, mask) : NULL;
-    if (!dim && locates(op))
-        return vector_of(t, default_integer, locate(t, op, array, mask));
-    if (!dim || array->rank == 1)
-        return reduce_vector(t, op, array, mask);
-    Value shape = {.span = t->at.span, .rank = array->rank - 1};
-    for (int k = 0; k < shape.rank; k++)
-        shape.axes[k] = array->axes[k + (k >= axis)];
-    Value *result = new_array(t, locates(op) ? default_integer : array->type, NULL, &shape);
+static void reduce_along(Translator *t, BinaryOp op, const Value *array, int axis,
+                         const Value *mask, const Value *result) {
     Traversal traversal = begin_traversal(t, result);
     const Value *line = line_of(t, array, axis, traversal.positions);
     Value *element = reduce_vector(t, op, line, line_of(t, mask, axis, traversal.positions));
     store_scalar(t, element_at(t, result, traversal.positions), element);
     end_independently(t, &traversal, result);
+}
+
+// The result's axis k, once the dimension `dim` is gone.
+static Axis remaining_axis(Translator *t, const Value *array, int k, Expr *dim) {
+    if (dim->kind == EXPR_NUMBER)
+        return array->axes[k + (dim->number <= k + 1)];
+    Expr *count = saved(t, as_long(t, array->axes[k].count));
+    Body *outer = open_code(t);
+    emit_assign(t, count, as_long(t, array->axes[k + 1].count));
+    emit_if(t, operate(t, OP_LESS_EQUAL, dim, whole(t, k + 1)), outer);
+    return (Axis){frozen(t, operate(t, OP_MAX, count, whole(t, 0))), whole(t, 1)};
+}
+
+// A DIM that is no constant gives a branch for each of its values.
+static Value *reduce_array(Translator *t, BinaryOp op, const Value *array, const Value *dim,
+                           Value *mask) {
+    bool is_known = dim && dim->expr->kind == EXPR_NUMBER;
+    if (dim && (is_known || dim->type.class != CLASS_INTEGER || dim->rank > 0) &&
+        axis_named(t, dim, array->rank) < 0)
+        return NULL;
+    if (mask && !conform(t, array, mask))
+        return NULL;
+    mask = mask ? stable_value(t, mask) : NULL;
+    if (!dim)
+        return locates(op) ? vector_of(t, default_integer, locate(t, op, array, mask))
+                           : combine_all(t, op, array, mask);
+    Expr *chosen = frozen(t, dim->expr);
+    emit_check(t, CHECK_RANGE, chosen, whole(t, 1), whole(t, array->rank), "DIM");
+    if (array->rank == 1)
+        return reduce_vector(t, op, array, mask);
+    Value shape = {.span = t->at.span, .rank = array->rank - 1};
+    for (int k = 0; k < shape.rank; k++)
+        shape.axes[k] = remaining_axis(t, array, k, chosen);
+    Value *result = new_array(t, locates(op) ? default_integer : array->type, NULL, &shape);
+    if (is_known)
+        reduce_along(t, op, array, (int)chosen->number - 1, mask, result);
+    for (int axis = 0; axis < array->rank && !is_known; axis++) {
+        Body *outer = open_code(t);
+        reduce_along(t, op, array, axis, mask, result);
+        emit_if(t, operate(t, OP_EQUAL, chosen, whole(t, axis + 1)), outer);
+    }
     return as_result(t, result);
 }
 

@@ -226,16 +226,50 @@ static Value *unpack(Translator *t, const Invocation *call) {
     return as_result(t, result);
 }
 
+// ---- TRANSFER
+
+// Other types are not laid out as gfortran's are.
+static bool has_usual_bytes(DataType type) {
+    return type.class == CLASS_CHARACTER || (is_numeric(type) && type.kind >= 4);
+}
+
+static Expr *bytes_in(Translator *t, const Value *value, Expr *count) {
+    Expr *place = value->rank > 0 ? contiguous_array(t, value, NULL) : value->expr;
+    return view_of(t, place, ir_type(t, default_character, frozen(t, count)));
+}
+
+static Expr *element_bytes(Translator *t, const Value *value) {
+    return expr_size(t->arena, ir_type(t, value->type, text_length(t, value)));
+}
+
 static Value *transfer(Translator *t, const Invocation *call) {
-    const Value *source = call->args[0];
-    DataType type = call->args[1]->type;
-    if (source->rank || call->args[1]->rank || call->args[2] || type.class > CLASS_REAL ||
-        source->type.class > CLASS_REAL || type.kind != source->type.kind || type.kind < 4)
+    Value *source = call->args[0];
+    const Value *mold = call->args[1];
+    if (!has_usual_bytes(source->type) || !has_usual_bytes(mold->type))
         return ERROR(t, t->at.span,
-                     "TRANSFER is supported only between an INTEGER and a REAL of one size");
-    return scalar_value(t, type,
-                        NEW(t->arena, Expr, EXPR_CAST, .type = ir_type(t, type, NULL), t->at.span,
-                            .operand = stored_form(t, source, NULL)));
+                     "TRANSFER is supported only for texts, and numbers of kind 4 or 8");
+    bool is_scalar = mold->rank == 0 && !call->args[2];
+    if (is_scalar && source->rank == 0 && source->type.kind == mold->type.kind &&
+        source->type.class <= CLASS_REAL && mold->type.class <= CLASS_REAL)
+        return scalar_value(t, mold->type,
+                            NEW(t->arena, Expr, EXPR_CAST, .type = ir_type(t, mold->type, NULL),
+                                t->at.span, .operand = stored_form(t, source, NULL)));
+    if (source->rank == 0)
+        source = scalar_value(t, source->type, saved(t, stored_form(t, source, NULL)));
+    Expr *available = product_of(t, size_of(t, source), element_bytes(t, source));
+    Expr *each = element_bytes(t, mold);
+    Expr *count = call->args[2] ? call->args[2]->expr
+                                : operate(t, OP_DIVIDE, shifted(t, sum_of(t, available, each), -1),
+                                          operate(t, OP_MAX, each, whole(t, 1)));
+    Value *result = is_scalar ? new_scalar(t, mold)
+                              : new_array(t, mold->type, text_length(t, mold),
+                                          &(Value){.span = t->at.span,
+                                                   .rank = 1,
+                                                   .axes = {{frozen(t, count), whole(t, 1)}}});
+    emit_eval(t, call_library(t, "Text.Assign",
+                              bytes_in(t, result, product_of(t, size_of(t, result), each)),
+                              bytes_in(t, source, available)));
+    return as_result(t, result);
 }
 
 const Predefined reshaping_intrinsics[] = {

@@ -22,8 +22,12 @@ Expr *size_of(Translator *t, const Value *array);
 void bounds_of_value(Translator *t, const Value *array, Bounds *bounds);
 // Whether it is known to have so few elements that a FORALL would not pay.
 bool is_tiny(Translator *t, const Value *array);
+// Whether it is a vector in a place where short ones are common, and the test for a short one.
+bool may_be_short(Translator *t, const Value *array);
+Expr *is_short(Translator *t, const Value *vector);
 // Reports or checks that the shapes agree. A scalar agrees with any.
 bool conform(Translator *t, const Value *a, const Value *b);
+void learn_constant_counts(Value *array, const Value *conforming);
 
 // Between these two, the operands are their elements, and so is the result. Some may be NULL.
 typedef struct {

@@ -376,8 +376,9 @@ static void lay_out(Translator *t, Entity *entity) {
     Situation around = visit_home(t, entity->home);
     t->at.span = entity->name.span;
     t->copies = 0;
-    bool at_startup =
-        is_global(entity) && !(entity->attributes & IS_DUMMY) && has_constant_size(entity);
+    bool may_read_variables = entity->home->owner->ast->kind == UNIT_PROGRAM && !entity->initial &&
+                              !has_constant_size(entity);
+    bool at_startup = is_global(entity) && !(entity->attributes & IS_DUMMY) && !may_read_variables;
     Body *outer = at_startup ? open_code(t) : NULL;
     bool is_good = entity->kind == ENTITY_CONSTANT
                        ? (entity->value = evaluate_constant(t, entity)) != NULL

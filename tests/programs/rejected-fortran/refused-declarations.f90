@@ -13,7 +13,7 @@ program refused
   real(16) :: quad ! error: REAL of kind 16 is not supported
   integer :: wide(1, 1, 1, 1, 1, 1, 1, 1) ! error: at most 7 dimensions
   print *, this_image() ! error: all of coarrays
-  print *, transfer('abcd', 0) ! error: TRANSFER is supported only
+  print *, transfer(.true., 0) ! error: TRANSFER is supported only
   call outer
 end
 
