@@ -12,6 +12,7 @@
 // The first value is the program's name. The values must last for as long as the program runs.
 void par_lib_set_arguments(int count, char **values);
 int32_t par_lib_argument_count(void);
+int32_t par_lib_argument_length(int32_t which);
 // Copies as much of an argument as fits, and a zero after it if there is room.
 void par_lib_argument(int32_t which, char *text, int64_t room);
 double par_lib_seconds(void);

@@ -2,6 +2,7 @@
 #include "runtime/library/library.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 static int argument_count;
@@ -14,6 +15,10 @@ void par_lib_set_arguments(int count, char **values) {
 
 int32_t par_lib_argument_count(void) {
     return argument_count;
+}
+
+int32_t par_lib_argument_length(int32_t which) {
+    return (int32_t)strlen(arguments[which]);
 }
 
 void par_lib_argument(int32_t which, char *text, int64_t room) {
