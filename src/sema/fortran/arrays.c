@@ -307,6 +307,7 @@ Expr *contiguous_array(Translator *t, const Value *value, Body *copy_back) {
     Value *copy = materialise(t, value);
     if (copy_back && value->is_variable) {
         Body *outer = open_code(t);
+        net_note_copy(t->nets, copy->array);
         copy_elements(t, value, copy);
         body_append(t->arena, copy_back, close_code(t, outer));
     }

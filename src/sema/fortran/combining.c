@@ -19,7 +19,7 @@ static Traversal begin_range(Translator *t, Expr *count) {
 
 // The tree in which REDUCE combines its lanes.
 static Expr *combine_unrolled(Translator *t, BinaryOp op, const Value *vector, int count) {
-    Expr *lanes[MOST_UNROLLED];
+    Expr *lanes[MOST_UNROLLED] = {NULL};
     for (int k = 0; k < count; k++)
         lanes[k] = element(t, vector, whole(t, k));
     for (int width = MOST_UNROLLED / 2; width > 0; width /= 2)

@@ -145,10 +145,22 @@ static bool fill_objects(Cursor *cursor, AstExprs objects) {
     return true;
 }
 
+typedef struct {
+    Arena *arena;
+    Map own; // the variables that the code declares
+} Locals;
+
+static bool note_locals(Stmt *stmt, void *context) {
+    Locals *locals = context;
+    if (stmt->kind == STMT_BLOCK)
+        FOR_EACH (var, stmt->block.vars)
+            map_put(locals->arena, &locals->own, *var, *var);
+    return false;
+}
+
 static bool reads_variable(Expr *expr, void *context) {
-    (void)context;
     return expr->kind == EXPR_VAR && expr->var->kind != VAR_GLOBAL &&
-           expr->var->kind != VAR_INDEX && !expr->var->is_scratch;
+           expr->var->kind != VAR_INDEX && !map_get(&((Locals *)context)->own, expr->var);
 }
 
 void translate_data(Translator *t, const AstSpec *data) {
@@ -162,7 +174,8 @@ void translate_data(Translator *t, const AstSpec *data) {
         report_warning(t->diagnostics, data->span,
                        "this DATA statement has more values than variables");
     Body code = close_code(t, outer);
-    if (search_body(&(Search){.expr = reads_variable}, code))
+    if (search_body(&(Search){note_locals, reads_variable, .context = &(Locals){.arena = t->arena}},
+                    code))
         report_error(t->diagnostics, data->span, "the subscripts in DATA must be constants");
     body_append(t->arena, &t->startup, code);
     t->at = around;

@@ -1,4 +1,5 @@
 // Gathers what the specification statements say of each name. Nothing is evaluated yet.
+#include "parser/fortran_parser.h"
 #include "sema/fortran/entities.h"
 
 #include <ctype.h>
@@ -329,6 +330,14 @@ Subprogram *new_subprogram(Translator *t, const AstUnit *ast, Subprogram *host) 
     FOR_EACH (inner, ast->contained)
         PUSH(t->arena, &unit->contained, new_subprogram(t, *inner, unit));
     return unit;
+}
+
+Subprogram *subprogram_from_text(Translator *t, const char *text) {
+    AstUnits units = {0};
+    const Source *source = source_from_text(t->arena, "intrinsic.f90", text, strlen(text));
+    return parse_fortran(t->diagnostics, &t->checker->names, source, &t->program->sources, &units)
+               ? new_subprogram(t, units.items[0], NULL)
+               : NULL;
 }
 
 static void declare_heading(Translator *t, Subprogram *unit) {

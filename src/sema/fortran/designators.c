@@ -2,6 +2,8 @@
 #include "sema/conversions.h"
 #include "sema/fortran/values.h"
 
+#include <string.h>
+
 // ---- Storage
 
 static bool is_function_reference(const AstExpr *call, Translator *t, Entity *entity) {
@@ -23,11 +25,24 @@ bool names_storage(Translator *t, const AstExpr *ast) {
                : entity->kind == ENTITY_CONSTANT && entity->dimensions.count;
 }
 
+// `z%re` or `z%im`
+static Storage *complex_component(Translator *t, const Value *number, Name name) {
+    bool is_imaginary = strcmp(name.text, "im") == 0;
+    if (!is_imaginary && strcmp(name.text, "re") != 0)
+        return ERROR(t, name.span, "the parts of a COMPLEX number are RE and IM");
+    const Field *field = number->expr->type->record.fields.items[is_imaginary];
+    return NEW(t->arena, Storage, field->name, {CLASS_REAL, number->type.kind, NULL},
+               expr_field(t->arena, number->expr, field), .entity = number->entity,
+               .parent = number);
+}
+
 static Storage *translate_component(Translator *t, const AstExpr *ast) {
     const Value *parent = translate_expr(t, ast->select.base);
     Name name = ast->select.name;
     if (!parent)
         return NULL;
+    if (parent->type.class == CLASS_COMPLEX && parent->is_variable)
+        return complex_component(t, parent, name);
     if (!parent->type.derived || parent->expr->kind == EXPR_CALL ||
         parent->expr->kind == EXPR_AGGREGATE)
         return ERROR(t, parent->span, "only a variable of a derived type has components");
@@ -240,7 +255,7 @@ static Value *translate_subscripts(Translator *t, const Storage *storage, const 
         return ERROR(t, call->span, "only one part of a designator can be an array");
     Storage own = *storage;
     own.base = is_section ? frozen_place(t, own.base) : own.base;
-    Expr *subscripts[MAX_RANK];
+    Expr *subscripts[MAX_RANK] = {NULL};
     for (int k = 0; k < storage->rank; k++) {
         if (given[k] && given[k]->rank == 0) {
             Expr *subscript =

@@ -41,6 +41,8 @@ void use_module(Translator *t, const AstSpec *use);
 // ---- declarations.c
 
 Subprogram *new_subprogram(Translator *t, const AstUnit *ast, Subprogram *host);
+// One that the compiler supplies. NULL if there have been too many errors to go on.
+Subprogram *subprogram_from_text(Translator *t, const char *text);
 void declare_unit(Translator *t, Subprogram *unit);
 // Into the current namespace; also those in branches and loops.
 void gather_declarations(Translator *t, AstBody body);
@@ -76,7 +78,7 @@ void emit_release(Translator *t, const Value *variable);
 bool has_allocatable_parts(DataType type);
 Storage *component_storage(Translator *t, const Value *parent, Entity *component);
 
-// ---- variables.c
+// ---- shapes.c
 
 typedef enum { SHAPE_SCALAR, SHAPE_EXPLICIT, SHAPE_ASSUMED_SIZE, SHAPE_OPEN } ShapeKind;
 
@@ -91,6 +93,14 @@ Expr *evaluate_length(Translator *t, const Entity *entity);
 // These fill in the bounds, and give the IR type that would hold it; the second a constant one.
 const Type *explicit_layout(Translator *t, Entity *entity, Storage *storage);
 const Type *fixed_layout(Translator *t, Entity *entity, Storage *storage);
+void *report_variable_size(Translator *t, const Entity *entity);
+
+// ---- parameters.c
+
+Value *evaluate_constant(Translator *t, Entity *entity);
+
+// ---- variables.c
+
 Storage *storage_of(Translator *t, Entity *variable);
 Value *constant_of(Translator *t, Entity *constant);
 // Brings all that the namespace declares to life.

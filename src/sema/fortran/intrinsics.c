@@ -1,6 +1,5 @@
 #include "sema/fortran/intrinsics.h"
 
-#include "parser/fortran_parser.h"
 #include "sema/constants.h"
 
 #include <ctype.h>
@@ -126,13 +125,10 @@ Subprogram *intrinsic_as_procedure(Translator *t, const Entity *entity) {
         const char *text = arena_format(
             t->arena, "%s function %s_of(x) result(y)\n%s x\nintrinsic %s\ny = %s(x)\nend\n",
             specifics[k].type, name, specifics[k].type, name, name);
-        AstUnits units = {0};
-        if (!parse_fortran(t->diagnostics, &t->checker->names,
-                           source_from_text(t->arena, "intrinsic.f90", text, strlen(text)),
-                           &t->program->sources, &units))
-            return NULL;
-        map_put(t->arena, &t->passed_names, units.items[0]->name.text, entity);
-        map_put(t->arena, &t->wrappers, name, new_subprogram(t, units.items[0], NULL));
+        Subprogram *wrapper = subprogram_from_text(t, text);
+        if (wrapper)
+            map_put(t->arena, &t->passed_names, wrapper->ast->name.text, entity);
+        map_put(t->arena, &t->wrappers, name, wrapper);
     }
     return map_get(&t->wrappers, name);
 }

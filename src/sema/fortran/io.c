@@ -114,12 +114,16 @@ static void get_scalar(Translator *t, Expr *state, const Value *item) {
     emit_if(t, call_library(t, ways[class].test, state, whole(t, item->type.kind)), outer);
 }
 
+static bool can_transfer(Translator *t, const Value *value) {
+    if (value->type.class != CLASS_SEMAPHORE && !has_allocatable_parts(value->type))
+        return true;
+    return ERROR(t, value->span, "%s cannot be read or written as a whole",
+                 describe_operand(t, value));
+}
+
 static void transfer_value(Translator *t, const Transfer *transfer, const Value *value) {
-    if (value->type.class == CLASS_SEMAPHORE || has_allocatable_parts(value->type)) {
-        report_error(t->diagnostics, value->span, "%s cannot be read or written as a whole",
-                     describe_operand(t, value));
+    if (!can_transfer(t, value))
         return;
-    }
     Traversal traversal = begin_traversal(t, value);
     Value *item = element_at(t, value, traversal.positions);
     if (item->type.derived) {
@@ -158,7 +162,7 @@ static void transfer_items(Translator *t, const Transfer *transfer, AstExprs ite
 // ---- Specifiers
 
 static void specify(Translator *t, const Transfer *transfer, const char *word, const AstExpr *ast) {
-    bool is_number = is_among(word, "unit rec recl");
+    bool is_number = is_among(word, "unit rec recl pos");
     Expr *value = translate_scalar(t, ast, is_number ? CLASS_INTEGER : CLASS_CHARACTER,
                                    keyword_text(t, word)->string.bytes);
     if (value)
@@ -167,7 +171,7 @@ static void specify(Translator *t, const Transfer *transfer, const char *word, c
 }
 
 static const char *specifiers_of(const char *statement) {
-    return is_among(statement, "read write") ? "rec advance delim blank pad"
+    return is_among(statement, "read write") ? "rec pos advance delim blank pad"
            : is_among(statement, "open")
                ? "file status form access action position delim blank pad recl"
            : is_among(statement, "close")   ? "status"
@@ -177,7 +181,8 @@ static const char *specifiers_of(const char *statement) {
 
 static const char *answers_of(const char *statement) {
     return is_among(statement, "inquire")
-               ? "exist opened named number recl nextrec size name access sequential direct form "
+               ? "exist opened named number pos recl nextrec size name access sequential direct "
+                 "form "
                  "formatted "
                  "unformatted blank position action read write readwrite delim pad"
            : is_among(statement, "open") ? "newunit"
@@ -226,9 +231,9 @@ static Value *scalar_variable(Translator *t, const AstExpr *ast, TypeClass class
 
 static void answer(Translator *t, const Transfer *transfer, const AstExpr *specifier) {
     const char *word = specifier->keyword.name.text;
-    DataType type = is_among(word, "exist opened named")                 ? default_logical
-                    : is_among(word, "number recl nextrec size newunit") ? default_integer
-                                                                         : default_character;
+    DataType type = is_among(word, "exist opened named")                     ? default_logical
+                    : is_among(word, "number pos recl nextrec size newunit") ? default_integer
+                                                                             : default_character;
     const Value *variable = scalar_variable(t, specifier->keyword.value, type.class, word);
     Expr *name = keyword_text(t, word);
     if (variable && type.class == CLASS_CHARACTER)
@@ -306,8 +311,39 @@ static void translate_data_transfer(Translator *t, const Transfer *transfer, Ast
     resume_code(t, copy_back);
 }
 
+// In bytes, as an unformatted record holds it.
+static Expr *record_length(Translator *t, const Value *value) {
+    DataType type = value->type;
+    Expr *each = type.class == CLASS_CHARACTER
+                     ? text_length(t, value)
+                     : whole(t, type.kind << (type.class == CLASS_COMPLEX));
+    for (size_t k = 0; type.derived && k < type.derived->components->entities.count; k++) {
+        Storage *component = component_storage(t, variable_value(t, type, value->expr),
+                                               type.derived->components->entities.items[k]);
+        each = sum_of(t, each, record_length(t, unchecked_whole_value(t, component)));
+    }
+    return product_of(t, size_of(t, value), each);
+}
+
+static void inquire_length(Translator *t, const AstExpr *target, AstExprs items) {
+    Expr *length = whole(t, 0);
+    FOR_EACH (item, items) {
+        const Value *value = translate_expr(t, *item);
+        length =
+            value && can_transfer(t, value) ? sum_of(t, length, record_length(t, value)) : length;
+    }
+    emit_assignment(t, scalar_variable(t, target, CLASS_INTEGER, "iolength"),
+                    scalar_value(t, default_integer, length));
+}
+
 void translate_input_output(Translator *t, const AstCommand *command) {
     const char *word = command->word.text;
+    const AstExpr *sole = command->controls.count == 1 ? command->controls.items[0] : NULL;
+    if (is_among(word, "inquire") && sole && sole->kind == AST_KEYWORD &&
+        is_among(sole->keyword.name.text, "iolength")) {
+        inquire_length(t, sole->keyword.value, command->items);
+        return;
+    }
     Transfer transfer = {word, new_local(t, "statement", library_type(t, "IO.Statement")),
                          .is_input = is_among(word, "read")};
     bool moves_data = is_among(word, "read write print");

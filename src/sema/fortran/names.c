@@ -1,16 +1,19 @@
 // Namespaces, and what USE brings into them.
-#include "parser/fortran_parser.h"
 #include "sema/fortran/entities.h"
 
 #include <string.h>
 
-// The one intrinsic module, with gfortran's values.
-static const char ENVIRONMENT[] =
-    "module iso_fortran_env\n"
-    "integer, parameter :: int8 = 1, int16 = 2, int32 = 4, int64 = 8, real32 = 4, real64 = 8\n"
-    "integer, parameter :: real128 = 16, input_unit = 5, output_unit = 6, error_unit = 0\n"
-    "integer, parameter :: iostat_end = -1, iostat_eor = -2\n"
-    "end\n";
+// The kinds and units of the intrinsic modules, with gfortran's values.
+static const struct {
+    const char *name, *constants;
+} intrinsic_modules[] = {
+    {"iso_fortran_env", "int8 = 1, int16 = 2, int32 = 4, int64 = 8, real32 = 4, real64 = 8, "
+                        "real128 = 16, input_unit = 5, output_unit = 6, error_unit = 0, "
+                        "iostat_end = -1, iostat_eor = -2"},
+    {"iso_c_binding", "c_short = 2, c_int = 4, c_long = 8, c_long_long = 8, c_size_t = 8, "
+                      "c_int8_t = 1, c_int16_t = 2, c_int32_t = 4, c_int64_t = 8, c_float = 4, "
+                      "c_double = 8, c_float_complex = 4, c_double_complex = 8, c_bool = 1"},
+};
 
 const char *interned(Translator *t, const char *text) {
     return intern(t->arena, &t->checker->names, text, strlen(text));
@@ -137,15 +140,13 @@ const char *describe_entity(const Entity *entity) {
 
 static Subprogram *find_module(Translator *t, Name name) {
     Subprogram *module = map_get(&t->globals, name.text);
-    if (!module && strcmp(name.text, "iso_fortran_env") == 0) {
-        AstUnits units = {0};
-        parse_fortran(
-            t->diagnostics, &t->checker->names,
-            source_from_text(t->arena, "iso_fortran_env.f90", ENVIRONMENT, strlen(ENVIRONMENT)),
-            &t->program->sources, &units);
-        module = units.count ? new_subprogram(t, units.items[0], NULL) : NULL;
-        map_put(t->arena, &t->globals, name.text, module);
-    }
+    for (size_t k = 0; k < COUNT_OF(intrinsic_modules) && !module; k++)
+        if (strcmp(name.text, intrinsic_modules[k].name) == 0) {
+            module = subprogram_from_text(
+                t, arena_format(t->arena, "module %s\ninteger, parameter :: %s\nend\n", name.text,
+                                intrinsic_modules[k].constants));
+            map_put(t->arena, &t->globals, name.text, module);
+        }
     if (!module || module->ast->kind != UNIT_MODULE) {
         bool is_standard =
             strncmp(name.text, "iso_", 4) == 0 || strncmp(name.text, "ieee_", 5) == 0;

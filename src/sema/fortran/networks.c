@@ -7,6 +7,14 @@ static Proc *current_proc(const Translator *t) {
     return t->at.space->owner->proc;
 }
 
+void name_types_for_nets(Translator *t) {
+    net_name_type(t->nets, &type_shortreal, "REAL");
+    net_name_type(t->nets, &type_real, "REAL(8)");
+    net_name_type(t->nets, &type_longint, "INTEGER(8)");
+    net_name_type(t->nets, &type_boolean, "LOGICAL");
+    net_name_type(t->nets, &type_char, "CHARACTER");
+}
+
 static void declare_constant(Translator *t, Name name, Var *var) {
     Entity *entity = own_entity(t, t->at.space, name);
     entity->kind = var ? ENTITY_VARIABLE : ENTITY_INVALID;

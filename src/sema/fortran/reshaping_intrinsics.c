@@ -81,7 +81,7 @@ static Value *shift(Translator *t, const Invocation *call) {
     if (!distance || !boundary)
         return NULL;
     Expr *others[MAX_RANK];
-    Expr *from[MAX_RANK];
+    Expr *from[MAX_RANK] = {NULL};
     other_positions(t, array->rank, axis, others);
     for (int k = 0; k < array->rank; k++)
         from[k] = position(t, k);

@@ -72,6 +72,7 @@ void check_format(Translator *t, Text format, Span span);
 
 // ---- networks.c
 
+void name_types_for_nets(Translator *t);
 void translate_net(Translator *t, Entity *entity);
 // False if the assignment is no `NET = name`.
 bool translate_net_choice(Translator *t, const AstStmt *ast);

@@ -1,5 +1,5 @@
 module foreign
-  use iso_c_binding ! error: the module iso_c_binding is not supported
+  use ieee_exceptions ! error: the module ieee_exceptions is not supported
 end module
 
 program refused
