@@ -55,7 +55,10 @@ def chain(random: Random, name: str) -> Shape:
     low = random.choice([0, 0, 1, -3])
     n = size(random, count)
     if random.random() < 0.5:
-        links = [f"Left: (q - {low + 1}) MOD {n} + {low}", f"Right: (q - {low - 1}) MOD {n} + {low}"]
+        links = [
+            f"Left: (q - {low + 1}) MOD {n} + {low}",
+            f"Right: (q - {low - 1}) MOD {n} + {low}",
+        ]
     else:
         links = [
             f"Left: IF q > {low} THEN q - 1 ELSE NIL",

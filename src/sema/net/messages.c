@@ -138,8 +138,8 @@ static Stmt *item_statement(Nets *nets, const NetItem *item, Expr *is_wanted, St
     Body *inside = item->hole ? &item->hole->block.body : &body;
     PUSH(arena, inside, transfer);
     body_append(arena, inside, end);
-    Stmt *stmt = stmt_if(arena, at_span(item->direction.span, is_wanted),
-                         body_of(arena, stmt_block(arena, item->vars, body)), (Body){0});
+    Stmt *stmt =
+        stmt_if(arena, is_wanted, body_of(arena, stmt_block(arena, item->vars, body)), (Body){0});
     stmt->span = (Span){0};
     return stmt;
 }
@@ -188,10 +188,12 @@ static Stmt *sending(Nets *nets, const NetItem *item, const Type *type) {
         expr_intrinsic(arena, INTRINSIC_SENDING, expr_text(arena, item->direction.name),
                        subscript_of(nets, item->direction),
                        expr_text(arena, element_name(nets, type)), expr_whole(arena, type->size));
-    return item_statement(nets, item, is_wanted, put(nets, item, type), (Body){0});
+    return item_statement(nets, item, at_span(item->direction.span, is_wanted),
+                          put(nets, item, type), (Body){0});
 }
 
-static Stmt *receiving(Nets *nets, const NetItem *item) {
+// Its errors are reported at the RECEIVE.
+static Stmt *receiving(Nets *nets, const NetItem *item, Span span) {
     Arena *arena = nets->arena;
     Expr *data = item->data;
     Expr *is_wanted =
@@ -200,9 +202,9 @@ static Stmt *receiving(Nets *nets, const NetItem *item) {
                        expr_text(arena, element_name(nets, innermost_type(data->type))));
     Stmt *get = NET_CALL(nets, data->span, INTRINSIC_GET, data, innermost_count(arena, data->type));
     Stmt *end =
-        NET_CALL(nets, item->direction.span, INTRINSIC_END_ITEM,
+        NET_CALL(nets, span, INTRINSIC_END_ITEM,
                  expr_text(arena, data->span.source ? span_text(arena, data->span) : "the target"));
-    return item_statement(nets, item, is_wanted, get, body_of(arena, end));
+    return item_statement(nets, item, at_span(span, is_wanted), get, body_of(arena, end));
 }
 
 // ---- Statements
@@ -296,7 +298,7 @@ void net_receive(Nets *nets, Proc *proc, const void *list, NetItems items, Span 
             PUSH(arena, &send.block->block.body, sending(nets, &send.items.items[k], types[k]));
         PUSH(arena, out, NET_CALL(nets, send.span, INTRINSIC_MEET, point));
         FOR_EACH (item, items)
-            PUSH(arena, out, receiving(nets, item));
+            PUSH(arena, out, receiving(nets, item, span));
     }
     PUSH(arena, out, NET_CALL(nets, span, INTRINSIC_END_RECEIVE));
     LAST(*out)->span = span;

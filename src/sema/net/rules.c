@@ -143,8 +143,22 @@ static void note_call(Rules *rules, const Expr *call) {
     }
 }
 
+// A procedure that is passed as an argument is taken to be called.
+static void note_value(Rules *rules, const Expr *value) {
+    const Conduct *conduct = conduct_of(rules, value->proc);
+    for (size_t k = 0; k < conduct->deeds.count; k++) {
+        Deed deed = conduct->deeds.items[k];
+        if (deed.var && deed.var->kind == VAR_GLOBAL && is_users(deed.span))
+            add_deed(rules, (Deed){deed.kind, deed.var, deed.span, value->span});
+    }
+}
+
 static bool survey_expr(Expr *expr, void *context) {
     Rules *rules = context;
+    if (expr->kind == EXPR_CALL)
+        FOR_EACH (arg, expr->call.args)
+            if ((*arg)->kind == EXPR_PROC)
+                note_value(rules, *arg);
     if (expr->kind == EXPR_CALL && expr->call.callee->kind == EXPR_PROC)
         note_call(rules, expr);
     if (expr->kind == EXPR_DEREF && expr->checked && expr->operand->type->pointer.target)
