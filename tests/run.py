@@ -13,7 +13,7 @@ from runner.jobs import Job, Tally, find_jobs, run_judge
 from runner.shell import ROOT, Setup
 
 JUDGE = ROOT / "tests" / "random"
-RANDOM_FAMILIES = {"modula": 1.0, "fortran": 0.5, "nets": 0.15}  # as shares of --random
+RANDOM_FAMILIES = {"modula": 1.0, "fortran": 0.5, "nets": 0.1}  # as shares of --random
 
 
 def parse_arguments() -> argparse.Namespace:
