@@ -28,7 +28,8 @@ class NodeWriter:
 
     def variable(self) -> str:
         index = f"{self.atom()} MOD 8"
-        return self.random.choice([*"abca", f"v[{index}]", "pair.count", "w[1]", "g[1, 2]"])
+        scalars = ["a", "a", "b", "c"]
+        return self.random.choice(scalars + [f"v[{index}]", "pair.count", "w[1]", "g[1, 2]"])
 
     def atom(self) -> str:
         return self.random.choice(["a", "b", "c", "me", "serial", str(self.random.randrange(20))])
