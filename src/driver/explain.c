@@ -39,7 +39,7 @@ static const struct {
     [OPTIMISATION_LOOP_SUNK] = {"loop-sunk",
                                 "each process runs the loop around it, with no barriers"},
     [OPTIMISATION_IN_PLACE] = {"in-place",
-                               "a large grid is updated tile by tile, with no full temporary"},
+                               "a large grid is updated as it is read, with no full temporary"},
     [OPTIMISATION_TIME_TILED] = {"time-tiled",
                                  "tiles with halos take several steps between barriers, in place"},
     [OPTIMISATION_ROTATED] = {"rotated", "buffers swap in place of a copy"},

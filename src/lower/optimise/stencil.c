@@ -18,11 +18,12 @@ typedef struct {
 
 // ---- Phases
 
-// Tiles compute their edges more than once, which must not change a result.
-static bool is_unfit(Stmt *stmt, void *is_repeated) {
+// A reduction is taken in parts, so its order must not matter.
+static bool is_unfit(Stmt *stmt, void *context) {
+    (void)context;
     if (stmt->kind != STMT_CONTRIBUTE)
         return stmt->kind == STMT_FORALL;
-    return *(bool *)is_repeated || stmt->contribute.is_scan || stmt->contribute.op < OP_MIN ||
+    return stmt->contribute.is_scan || stmt->contribute.op < OP_MIN ||
            stmt->contribute.target->kind != EXPR_VAR;
 }
 
@@ -45,7 +46,7 @@ static bool find_phases(Finder *finder) {
             continue;
         }
         if (!is_phase(stmt) || !has_invariant_head(finder->region, stmt) || has_intrinsic(stmt) ||
-            search_body(&(Search){.stmt = is_unfit, .context = &is_repeated}, stmt->forall.body) ||
+            search_body(&(Search){.stmt = is_unfit}, stmt->forall.body) ||
             (stencil->rank && stencil->rank != stmt->forall.indices.count))
             return false;
         stencil->rank = stmt->forall.indices.count;

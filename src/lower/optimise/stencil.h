@@ -5,6 +5,8 @@
 #include "lower/optimise/leaves.h"
 
 enum { STENCIL_RANK_LIMIT = 3 };
+// The run-time system takes no stencil whose indices come near this.
+#define POSITION_LIMIT ((Wide)1 << 48)
 
 // An array that the stencil changes.
 typedef struct Grid {
@@ -46,3 +48,6 @@ bool find_stencil(Lowering *lowering, Stmt *code, Stencil *stencil);
 // Reshapes such code so that more of its copies can be swaps. Returns the copies that it has made,
 // which check no subscript, and so have to become swaps.
 Body advance_stores(Lowering *lowering, Stmt *code);
+
+// Replaces a block that is one step by an update in place, if it can; see roll.c.
+bool roll_stencil(Lowering *lowering, Stmt **slot);

@@ -8,7 +8,6 @@ enum { SIZE_LIMIT = 3000 }; // in IR nodes
 
 // As in runtime/threads/tiling.h.
 enum { ROLE_KEPT, ROLE_SCRATCH, ROLE_PARTNER };
-#define POSITION_LIMIT ((Wide)1 << 48)
 
 #define VAR(var) expr_var(tiler->arena, var)
 #define NUMBER(value) expr_whole(tiler->arena, value)
@@ -143,7 +142,6 @@ static Stmt *one_tile(Tiler *tiler, Var *number) {
     PUSH(arena, &in_tile->body,
          stmt_while(arena, advances,
                     body_of(arena, stmt_block(arena, at_front.vars, at_front.body))));
-    body_append(arena, &in_tile->body, tiler->after_tile);
     return stmt_block(arena, in_tile->vars, in_tile->body);
 }
 
@@ -155,12 +153,10 @@ static Stmt *waves(Tiler *tiler) {
                                VAR(tiler->tiling), NULL);
     Var *number = add_index(arena, tiles, "number", NUMBER(1), count);
     tiles->forall.body = body_of(arena, one_tile(tiler, number));
-    Body wave = body_of(arena, tiles);
-    body_append(arena, &wave, tiler->after_wave);
     return stmt_while(arena,
                       runtime_call(tiler->lowering, "par_tiling_next_wave", &type_boolean,
                                    VAR(tiler->tiling), NULL),
-                      wave);
+                      body_of(arena, tiles));
 }
 
 static Stmt *tiled(Tiler *tiler, Stmt *original) {
@@ -183,9 +179,9 @@ static Stmt *tiled(Tiler *tiler, Stmt *original) {
         exist = expr_both(arena, exist, expr_exists(arena, (*grid)->array));
     Expr *pays = runtime_call(tiler->lowering, "par_tiling_start", &type_boolean,
                               VAR(tiler->tiling), exist, NULL);
-    PUSH(arena, &tiler->setup.body, stmt_if(arena, pays, body, body_of(arena, original)));
-    FOR_EACH (var, stencil->scalars)
-        PUSH(arena, &tiler->setup.vars, *var);
+    PUSH(arena, &tiler->setup.body,
+         stmt_if(arena, pays, body_of(arena, stmt_block(arena, stencil->scalars, body)),
+                 body_of(arena, original)));
     return stmt_block(arena, tiler->setup.vars, tiler->setup.body);
 }
 
@@ -209,6 +205,10 @@ static bool try_tiling(Lowering *lowering, Stmt **slot) {
     bool is_step = stmt->kind == STMT_BLOCK && stmt->block.vars.count && !stmt->block.label &&
                    stmt_has_kind(stmt, STMT_FORALL);
     if ((!is_step && !is_plain_time_loop(stmt)) || body_size(*stmt_body(stmt, 0)) > SIZE_LIMIT)
+        return false;
+    if (is_step && roll_stencil(lowering, slot))
+        return true;
+    if (stmt_has_kind(stmt, STMT_CONTRIBUTE))
         return false;
     Tiler tiler = {lowering, arena, .setup = {.arena = arena}, .in_tile = {.arena = arena}};
     if (!has_invariant_head(region_of(lowering, stmt), stmt) ||

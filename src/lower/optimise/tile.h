@@ -40,7 +40,7 @@ typedef struct {
     Var *tiling, *tile, *front;
     Var *facts[FACT_COUNT][STENCIL_RANK_LIMIT];
     Saved setup, in_tile; // what runs before the tiles, and first in each
-    Body after_front, after_tile, after_wave, after_all;
+    Body after_front, after_all;
 } Tiler;
 
 // Sets the reach, the lags and the sizes of front and ring.

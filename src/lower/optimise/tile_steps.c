@@ -4,8 +4,6 @@
 #include "lower/rewrite.h"
 #include "lower/threads/vector.h"
 
-#include <math.h>
-
 // A plane's rows are short enough to take several at once, and to keep many; a solid's are not.
 enum { PLANE_FRONT = 8, PLANE_RING = 64, SOLID_FRONT = 1, SOLID_RING = 16, LEAST_STEPS = 4 };
 
@@ -73,45 +71,6 @@ static void redirect(const Tiler *tiler, const GridUse *use, Var *const position
     *use->element = *element;
 }
 
-// ---- Reductions
-
-static Expr *identity(Arena *arena, BinaryOp op, const Type *type) {
-    bool is_top = op == OP_MIN || op == OP_AND;
-    if (type->kind == TYPE_REAL)
-        return NEW(arena, Expr, .kind = EXPR_REAL, .type = type,
-                   .real = is_top ? INFINITY : -INFINITY);
-    return expr_number(arena, type, is_top ? type->ordinal.high : type->ordinal.low);
-}
-
-// Starts `total` in `start`, and returns a variable that `onwards` combines into it.
-static Var *part_of(const Tiler *tiler, Var *total, BinaryOp op, Saved *start, Body *onwards) {
-    Arena *arena = tiler->arena;
-    Var *part = new_scratch(arena, total->name, total->type);
-    PUSH(arena, &start->vars, part);
-    PUSH(arena, &start->body, stmt_set(arena, total, identity(arena, op, total->type)));
-    PUSH(arena, onwards, stmt_set(arena, total, expr_binary(arena, op, VAR(total), VAR(part))));
-    return part;
-}
-
-// The result goes from front to tile, from tile to wave, and from wave to whole.
-static bool reduce_in_stages(Stmt *stmt, void *context) {
-    Tiler *tiler = context;
-    if (stmt->kind != STMT_CONTRIBUTE)
-        return false;
-    BinaryOp op = stmt->contribute.op;
-    Var *of_wave =
-        part_of(tiler, stmt->contribute.target->var, op, &tiler->setup, &tiler->after_wave);
-    Var *of_tile = new_scratch(tiler->arena, of_wave->name, of_wave->type);
-    PUSH(tiler->arena, &tiler->in_tile.vars, of_tile);
-    Stmt *onwards = stmt_copy_node(tiler->arena, stmt);
-    onwards->contribute.target = VAR(of_wave);
-    onwards->contribute.value = VAR(of_tile);
-    PUSH(tiler->arena, &tiler->after_tile, onwards);
-    stmt->contribute.target =
-        VAR(part_of(tiler, of_tile, op, &tiler->in_tile, &tiler->after_front));
-    return false;
-}
-
 // ---- Phases
 
 static bool depends_on_data(Expr *expr, void *region) {
@@ -123,7 +82,7 @@ static bool depends_on_data(Expr *expr, void *region) {
 static bool shows_every_process(Stmt *stmt, void *context) {
     (void)context;
     return stmt->checked || (stmt_is_loop(stmt) && stmt->kind != STMT_FOR) ||
-           stmt->kind == STMT_TRAP || stmt->kind == STMT_CONTRIBUTE;
+           stmt->kind == STMT_TRAP;
 }
 
 // Whether processes may also run on the stale cells beyond the margin, so that rows begin and end
@@ -194,7 +153,6 @@ static Stmt *phase_in_tile(Tiler *tiler, Stmt *phase, const Progress *progress) 
     FOR_EACH (use, stencil->uses)
         if (use->phase == phase)
             redirect(tiler, use, positions);
-    search_stmt(&(Search){.stmt = reduce_in_stages, .context = tiler}, phase);
     FOR_EACH (grid, stencil->grids)
         if ((*grid)->copier == phase)
             erase((*grid)->copy);

@@ -4,6 +4,10 @@ enum {
     UNCACHED_BYTES = 24 << 20, // from here on, even one step gains by staying in place
     LEAST_WORK = 16000,        // cell updates in a round that make a tile worth a worker
     LEAST_STEPS = 4,           // in a round, to make up for copying in and out
+    CACHED_CELLS = 32 << 10,   // below this, a whole temporary stays in the cache too
+    SHORTEST_ROW = 64,
+    ROWS_PER_KEPT_ROW = 32,
+    BLOCKS_PER_WORKER = 4,
     TEST_EXTENT = 5,
     TEST_STEPS = 3,
 };
@@ -104,4 +108,15 @@ ParTilePlan par_plan_tiles(const ParStencilShape *shape, int workers, bool split
     }
     plan.pays = plan.steps >= LEAST_STEPS || bytes >= UNCACHED_BYTES;
     return plan;
+}
+
+int64_t par_plan_blocks(int64_t rows, int64_t row_length, int64_t kept_rows, int workers,
+                        bool splits_anything) {
+    if (splits_anything)
+        return par_smaller(round_up_ratio(rows, 2L * TEST_EXTENT + 1), 2L * TEST_EXTENT);
+    if (row_length < SHORTEST_ROW || rows < 2 * kept_rows * workers ||
+        (double)rows * (double)row_length < CACHED_CELLS)
+        return 0;
+    return workers * par_smaller(round_up_ratio(rows, ROWS_PER_KEPT_ROW * kept_rows * workers),
+                                 BLOCKS_PER_WORKER);
 }

@@ -21,3 +21,6 @@ typedef struct {
 
 // `splits_anything` is for tests: the smallest stencil then gets many tiles and rounds.
 ParTilePlan par_plan_tiles(const ParStencilShape *shape, int workers, bool splits_anything);
+// See par_rolling_blocks.
+int64_t par_plan_blocks(int64_t rows, int64_t row_length, int64_t kept_rows, int workers,
+                        bool splits_anything);

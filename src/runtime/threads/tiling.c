@@ -414,3 +414,12 @@ void par_tile_store(const ParTile *tile, int64_t grid, void *buffer) {
     par_copy_cells(&to, &from, kept->element_size,
                    at_front(tile, kept, tile->core, whole_lag(tile->tiling)), NULL);
 }
+
+// ---- One step in place
+
+int64_t par_rolling_blocks(int64_t low, int64_t high, int64_t row_length, int64_t kept_rows) {
+    if (low > high || low < -INDEX_LIMIT || high > INDEX_LIMIT)
+        return 0;
+    return par_plan_blocks(high - low + 1, row_length, kept_rows, par_pool.size,
+                           par_pool.grain == 0);
+}

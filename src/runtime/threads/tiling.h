@@ -66,3 +66,7 @@ int64_t par_tile_front(const ParTile *tile);
 void *par_tile_buffer(const ParTile *tile, int64_t grid);
 // Writes back the rows that have taken all steps, from the buffer that the grid has by now.
 void par_tile_store(const ParTile *tile, int64_t grid, void *buffer);
+
+// For one step in place, with `kept_rows` of temporary for each block of rows: how many blocks to
+// make. It is 0 if a whole temporary is better.
+int64_t par_rolling_blocks(int64_t low, int64_t high, int64_t row_length, int64_t kept_rows);
