@@ -74,8 +74,10 @@ static bool fill_variable(Cursor *cursor, const Value *variable) {
     if (is_needed && ++cursor->stores > MOST_DATA_STORES)
         return ERROR(t, variable->span, "one DATA statement sets at most %d single elements",
                      MOST_DATA_STORES);
-    if (is_needed)
-        emit_assign(t, target, variable->rank == 0 ? all->aggregate.items[0].value : all);
+    if (is_needed && variable->rank == 0)
+        emit_assign(t, target, all->aggregate.items[0].value);
+    else if (is_needed)
+        emit_table(t, target, all);
     resume_code(t, copy_back);
     return true;
 }

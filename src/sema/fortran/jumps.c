@@ -3,6 +3,8 @@
 // a list in which a jump leads into such a loop becomes a loop around a CASE.
 #include "sema/fortran/statements.h"
 
+#include <string.h>
+
 typedef struct {
     Stmt *exit;
     size_t from, to;
@@ -245,6 +247,29 @@ static Body dispatch_places(Translator *t, const List *list, const Place *places
 
 // ---- Lists
 
+static bool is_command(const AstStmt *ast, const char *word) {
+    return ast->kind == AST_COMMAND && strcmp(ast->command->word.text, word) == 0;
+}
+
+// A jump may skip statements between a SEND and its RECEIVE, or go to the end of their list.
+static void check_transfers(Translator *t, AstBody body, const List *list) {
+    size_t *receive = NEW_ARRAY(t->arena, size_t, body.count); // of the SEND before a statement
+    for (size_t k = 0, send = body.count; k < body.count; k++) {
+        for (; is_command(body.items[k], "receive") && send < k; send++)
+            receive[send + 1] = k;
+        send = is_command(body.items[k], "send") ? k : send == k ? body.count : send;
+    }
+    FOR_EACH (jump, list->jumps) {
+        bool is_allowed = receive[jump->from] == receive[jump->to]
+                              ? !receive[jump->from] || jump->to > jump->from
+                              : !receive[jump->to] && jump->to + 1 == body.count;
+        if (!is_allowed)
+            report_error(t->diagnostics, jump->exit->span,
+                         "between SEND and RECEIVE a GOTO may only leave or continue a block or "
+                         "loop around it");
+    }
+}
+
 static void open_labels(Translator *t, AstBody body, List *list) {
     Map *labels = &t->at.space->owner->labels;
     for (size_t k = 0; k < body.count; k++)
@@ -273,6 +298,8 @@ Body translate_body(Translator *t, AstBody body) {
         places[list->at].code = translate_statement(t, body.items[list->at]);
     close_labels(t, body);
     t->at.list = outer_list;
+    if (list->jumps.count > 0)
+        check_transfers(t, body, list);
     find_targets(t, list, places, body.count);
     Body code = {0};
     if (body.count == 0 || nest_places(t, places, body.count, &code))
