@@ -14,6 +14,9 @@ static bool note_element(Expr *expr, void *context) {
     Uses *uses = context;
     if (expr->kind == EXPR_ADDRESS && root_variable(expr->operand) == uses->array)
         return true; // it may lead to other elements
+    if (is_intrinsic(expr, INTRINSIC_POST) &&
+        root_variable(expr->intrinsic.args.items[2]) == uses->array)
+        return true; // the store arrives when the process has ended
     const Expr *array = array_at_indices(expr, uses->forall);
     if (array && is_variable(array, uses->array) && !may_fail(expr))
         PUSH(uses->arena, &uses->elements, expr);
@@ -43,8 +46,8 @@ static bool make_private(Arena *arena, Body body, const Var *array) {
     if (!forall)
         return false;
     Uses uses = {arena, forall, array, {0}};
-    search_body(&(Search){.expr = note_element, .context = &uses}, forall->forall.body);
-    if (uses.elements.count != count_uses(body, array) ||
+    if (search_body(&(Search){.expr = note_element, .context = &uses}, forall->forall.body) ||
+        uses.elements.count != count_uses(body, array) ||
         type_is_aggregate(uses.elements.items[0]->type))
         return false;
     Var *own = arena_copy(arena, array, sizeof *array);
