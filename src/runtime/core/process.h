@@ -46,7 +46,7 @@ typedef struct {
     const ParIndex *indices; // NULL if messages do not name them
     uint32_t rank;           // the number of indices
     uint32_t captures_size;
-    uint64_t cost; // operations in a process; 0 if unknown
+    uint64_t cost;      // operations in a process; 0 if unknown
     uint64_t least_run; // fewer neighbouring processes than this run poorly
     ParSchedule schedule;
     bool may_wait, prints;
