@@ -99,6 +99,9 @@ static void narrow_variable(Hoister *hoister, Expr *use, Range limit) {
 static bool narrow_leaf(Expr *expr, void *hoister) {
     if (expr->kind == EXPR_VAR)
         narrow_variable(hoister, expr, MODEST);
+    else if (expr->kind == EXPR_BINARY && expr->binary.op >= OP_DIVIDE &&
+             expr->binary.op <= OP_MOD && expr->binary.right->kind == EXPR_VAR)
+        narrow_variable(hoister, expr->binary.right, (Range){1, MODEST.high});
     return false;
 }
 
@@ -113,22 +116,43 @@ static bool make_safe(Hoister *hoister, Expr *form) {
     return false;
 }
 
+// Whether a monotone form is plainly one that grows with the index.
+static bool rises(const Expr *form, const Var *index) {
+    if (form->kind != EXPR_BINARY)
+        return is_variable(form, index);
+    BinaryOp op = form->binary.op;
+    return ((op == OP_ADD || op == OP_SUBTRACT) && rises(form->binary.left, index)) ||
+           (op == OP_ADD && rises(form->binary.right, index));
+}
+
+// An array's upper bound, which has a value wherever the array has.
+static bool is_last_index(const Expr *bound) {
+    return bound->kind == EXPR_BINARY && bound->binary.op == OP_SUBTRACT && !bound->checked &&
+           bound->binary.left->kind == EXPR_VAR && bound->binary.right->kind == EXPR_NUMBER;
+}
+
 static bool hoist_check(Hoister *hoister, const Expr *check) {
     Expr *forms[3] = {0};
     FOR_EACH_OPERAND (operand, check) {
         Trend trend = resolve(hoister, *operand, 0, &forms[operand_at]);
-        if (trend > (operand_at ? TREND_CONSTANT : TREND_MONOTONE) ||
-            !make_safe(hoister, forms[operand_at]))
+        if (trend > (operand_at ? TREND_CONSTANT : TREND_MONOTONE))
+            return false;
+        if (operand_at && is_last_index(*operand) &&
+            region_is_invariant(hoister->region, (*operand)->binary.left))
+            forms[operand_at] = *operand;
+        else if (!make_safe(hoister, forms[operand_at]))
             return false;
     }
     Range values = range_of(&hoister->known, forms[0]);
+    bool is_rising = rises(forms[0], hoister->loop->count.var);
     FOR_EACH_EXPR (end, hoister->loop) {
         Rewriter at_end = {.arena = hoister->arena};
         rewrite_as(&at_end, hoister->loop->count.var, *end);
         Expr *value = rewrite_expr(&at_end, forms[0]);
-        if (values.low < range_of(&hoister->known, forms[1]).high)
+        bool is_top = (end_at == 1) == (hoister->loop->count.step > 0);
+        if (!(is_rising && is_top) && values.low < range_of(&hoister->known, forms[1]).high)
             add_test(hoister, &hoister->tests, forms[1], value);
-        if (values.high > range_of(&hoister->known, forms[2]).low)
+        if (!(is_rising && !is_top) && values.high > range_of(&hoister->known, forms[2]).low)
             add_test(hoister, &hoister->tests, value, forms[2]);
     }
     return true;

@@ -13,8 +13,17 @@
         par_value;                                                                                 \
     })
 
+// One comparison, since an array has fewer than 2^64 elements and a loop counts them only once.
+#define PAR_INDEX(value, low, high, subject, site)                                                 \
+    ({                                                                                             \
+        int64_t par_value = (value), par_low = (low), par_high = (high);                           \
+        uint64_t par_count = ((uint64_t)par_high - (uint64_t)par_low + 1) * (par_low <= par_high); \
+        if (PAR_UNLIKELY((uint64_t)par_value - (uint64_t)par_low >= par_count))                    \
+            par_fail_range(par_value, par_low, par_high, PAR_BAD_INDEX, subject, site);            \
+        par_value;                                                                                 \
+    })
+
 // (value, low, high, subject, site)
-#define PAR_INDEX(...) PAR_CHECK(int64_t, PAR_BAD_INDEX, __VA_ARGS__)
 #define PAR_RANGE(...) PAR_CHECK(int64_t, PAR_BAD_VALUE, __VA_ARGS__)
 #define PAR_LENGTH(...) PAR_CHECK(int64_t, PAR_BAD_LENGTH, __VA_ARGS__)
 
