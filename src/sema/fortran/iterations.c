@@ -34,7 +34,7 @@ typedef struct {
     Map own, varying; // Vars that the body declares; those that tell iterations apart
     Map by_variable;
     Candidates all, defined; // the latter is a stack, which branches and loops cut back
-    size_t depth;
+    size_t depth, loops;
 } Scratch;
 
 static Candidate *candidate_for(Scratch *scratch, Expr *designator) {
@@ -61,24 +61,38 @@ static Candidate *candidate_for(Scratch *scratch, Expr *designator) {
 
 static void note_reads(Scratch *scratch, Expr *expr);
 
-static void note_subscripts(Scratch *scratch, Expr *designator) {
+// Whether one of them tells iterations apart.
+static bool note_subscripts(Scratch *scratch, Expr *designator) {
+    bool varies = false;
     for (; designator->kind != EXPR_VAR && expr_operand(designator, 0);
          designator = *expr_operand(designator, 0))
-        if (designator->kind == EXPR_INDEX)
+        if (designator->kind == EXPR_INDEX) {
             note_reads(scratch, designator->index.index);
+            varies |= uses_any(designator->index.index, &scratch->varying);
+        }
+    return varies;
 }
 
-static void note_store(Scratch *scratch, Expr *target, bool is_certain) {
-    note_subscripts(scratch, target);
+static void define(Scratch *scratch, Candidate *candidate) {
+    if (!candidate->is_defined)
+        PUSH(scratch->translator->arena, &scratch->defined, candidate);
+    candidate->is_defined = true;
+}
+
+// `source` is what the new value is computed from.
+static void note_store(Scratch *scratch, Expr *target, const Expr *source, bool is_certain) {
+    bool place_varies = note_subscripts(scratch, target);
+    Var *var = variable_of(target);
+    bool varies = uses_any(source, &scratch->varying);
+    if (var && (varies || (scratch->depth == 0 && target->kind == EXPR_VAR && is_certain)))
+        map_put(scratch->translator->arena, &scratch->varying, var, varies ? var : NULL);
     Candidate *candidate = candidate_for(scratch, target);
     if (!candidate)
         return;
     bool is_array = candidate->whole->type->kind == TYPE_ARRAY;
     candidate->is_stored = true;
-    candidate->is_shared |= uses_any(target, &scratch->varying) || (is_array && !is_certain);
-    if (!candidate->is_defined)
-        PUSH(scratch->translator->arena, &scratch->defined, candidate);
-    candidate->is_defined = true;
+    candidate->is_shared |= place_varies || (is_array && !is_certain);
+    define(scratch, candidate);
 }
 
 static void note_reads(Scratch *scratch, Expr *expr) {
@@ -94,7 +108,7 @@ static void note_reads(Scratch *scratch, Expr *expr) {
     FOR_EACH_OPERAND (operand, expr) {
         const Entity *dummy = map_get(&scratch->translator->outputs, *operand);
         if (dummy)
-            note_store(scratch, *operand,
+            note_store(scratch, *operand, expr,
                        !(dummy->attributes & IS_IN) && dummy->attributes & IS_OUT);
         if (!dummy || dummy->attributes & IS_IN)
             note_reads(scratch, *operand);
@@ -114,11 +128,26 @@ static void note_index(Scratch *scratch, Var *index, Expr *low, Expr *high) {
 
 static void note_body(Scratch *scratch, Body body);
 
+// A loop may carry a varying value back to an earlier statement, so a first look finds those.
+static void look_ahead(Scratch *scratch, Body body) {
+    Scratch trial = {scratch->translator, scratch->own, scratch->varying, .depth = 1, .loops = 1};
+    note_body(&trial, body);
+    scratch->own = trial.own;
+    scratch->varying = trial.varying;
+}
+
+// A variable stays defined if all branches define it. A loop that stores to an array is taken to
+// fill as much of it as is read.
 static void note_branches(Scratch *scratch, Stmt *stmt) {
+    Arena *arena = scratch->translator->arena;
+    bool is_loop = stmt->kind != STMT_IF && stmt->kind != STMT_CASE;
+    if (is_loop && scratch->loops == 0 && stmt_body(stmt, 0))
+        look_ahead(scratch, *stmt_body(stmt, 0));
     size_t before = scratch->defined.count;
     Candidates in_all = {0};
-    bool is_complete = stmt->kind == STMT_IF || stmt->kind == STMT_CASE;
+    Candidates filled = {0};
     scratch->depth++;
+    scratch->loops += is_loop;
     FOR_EACH_BODY (body, stmt) {
         note_body(scratch, *body);
         size_t kept = 0;
@@ -127,32 +156,35 @@ static void note_branches(Scratch *scratch, Stmt *stmt) {
                 in_all.items[kept++] = *candidate;
         in_all.count = kept;
         for (; scratch->defined.count > before; scratch->defined.count--) {
-            LAST(scratch->defined)->is_defined = false;
-            if (body_at == 0)
-                PUSH(scratch->translator->arena, &in_all, LAST(scratch->defined));
+            Candidate *candidate = LAST(scratch->defined);
+            candidate->is_defined = false;
+            if (scratch->loops > 0 && candidate->whole->type->kind == TYPE_ARRAY)
+                PUSH(arena, &filled, candidate);
+            else if (body_at == 0 && !is_loop)
+                PUSH(arena, &in_all, candidate);
         }
     }
     scratch->depth--;
-    FOR_EACH (candidate, in_all) // a loop over an array is taken to fill it
-        if (is_complete || (*candidate)->whole->type->kind == TYPE_ARRAY) {
-            (*candidate)->is_defined = true;
-            PUSH(scratch->translator->arena, &scratch->defined, *candidate);
-        }
+    scratch->loops -= is_loop;
+    FOR_EACH (candidate, in_all)
+        define(scratch, *candidate);
+    FOR_EACH (candidate, filled)
+        define(scratch, *candidate);
 }
 
 static void note_statement(Scratch *scratch, Stmt *stmt) {
     if (stmt->kind == STMT_ASSIGN) {
         Expr *target = stmt->assign.target;
         note_reads(scratch, stmt->assign.value);
-        note_store(scratch, target, true);
+        note_store(scratch, target, stmt->assign.value, true);
         Candidate *candidate = candidate_for(scratch, target);
         if (candidate && candidate->is_read_early && scratch->depth == 0 &&
             target->kind == EXPR_VAR)
             candidate->early_store = stmt;
-        if (target->kind == EXPR_VAR && uses_any(stmt->assign.value, &scratch->varying))
-            map_put(scratch->translator->arena, &scratch->varying, target->var, target->var);
         return;
     }
+    if (stmt->kind == STMT_CONTRIBUTE)
+        note_store(scratch, stmt->contribute.target, stmt->contribute.value, true);
     FOR_EACH_EXPR (expr, stmt)
         note_reads(scratch, *expr);
     if (stmt->kind == STMT_FOR)
@@ -208,7 +240,8 @@ void privatise_scratch(Translator *t, Enclosure *enclosure) {
         if (candidate->early_store && !candidate->is_shared && candidate->early_store->span.source)
             PUSH(t->arena, &enclosure->slips, candidate->early_store);
         bool is_array = type_is_aggregate(candidate->whole->type);
-        bool is_used = candidate->is_read || candidate->is_defined || map_get(&t->counters, var);
+        bool is_used = candidate->is_read || (candidate->is_defined && !is_array) ||
+                       map_get(&t->counters, var);
         if (!candidate->is_stored || candidate->is_shared || !is_used ||
             (candidate->is_read_early && !map_get(&t->counters, var)))
             continue;
