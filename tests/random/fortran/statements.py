@@ -145,10 +145,14 @@ def concurrent(outer: Scope) -> Statement:
         start.append(f"  {target} = blend({target}, scratch(2))")
         scope = replace(scope, scalars=("scratch(1)", "maxval(scratch)", *scope.scalars))
 
+    privates = [name for name in scope.scalars if name in ("own", "scratch(1)")]
+
     def inner() -> Statement:
         guard = f"if ({condition(scope, (), 0)}) " if scope.chance(0.3) else ""
         if guard and scope.chance(0.3):
             return Statement(f"{guard}cycle")
+        if privates and scope.chance(0.4):
+            return Statement(f"{guard}{scope.random.choice(privates)} = {small(scope, (), 1)}")
         return Statement(f"{guard}{target} = mod({target} + {small(scope, shape, 2)}, limit)")
 
     return Statement(*start, several(scope, inner), "end do")
