@@ -1,4 +1,5 @@
 // What the finished body of a FORALL or DO CONCURRENT shows about its variables and its indices.
+#include "ir/build.h"
 #include "ir/walk.h"
 #include "sema/fortran/statements.h"
 
@@ -24,7 +25,10 @@ typedef struct {
     Stmt *early_store; // an assignment in every iteration, after a read that found no value
     bool is_stored, is_read, is_shared;
     bool is_read_early; // before the iteration has certainly written it
+    bool is_read_late;  // after it has
     bool is_defined;
+    bool is_filled;  // has a store to a place that is the same in all iterations
+    bool is_unclear; // has one to a place that iterations may or may not have in common
 } Candidate;
 
 typedef VEC(Candidate *) Candidates;
@@ -32,6 +36,7 @@ typedef VEC(Candidate *) Candidates;
 typedef struct {
     Translator *translator;
     Map own, varying; // Vars that the body declares; those that tell iterations apart
+    Map obscure;      // Vars that may be equal in some iterations, and differ in others
     Map by_variable;
     Candidates all, defined; // the latter is a stack, which branches and loops cut back
     size_t depth, loops;
@@ -61,16 +66,36 @@ static Candidate *candidate_for(Scratch *scratch, Expr *designator) {
 
 static void note_reads(Scratch *scratch, Expr *expr);
 
-// Whether one of them tells iterations apart.
-static bool note_subscripts(Scratch *scratch, Expr *designator) {
-    bool varies = false;
+static bool obscures(Expr *expr, void *context) {
+    Scratch *scratch = context;
+    if (expr->kind == EXPR_VAR)
+        return map_get(&scratch->obscure, expr->var);
+    bool keeps_apart = expr->kind == EXPR_CHECK || expr->kind == EXPR_CONVERT ||
+                       (expr->kind == EXPR_UNARY && expr->unary.op == OP_NEGATE) ||
+                       (expr->kind == EXPR_BINARY && expr->binary.op <= OP_MULTIPLY);
+    return !keeps_apart && uses_any(expr, &scratch->varying);
+}
+
+static bool is_obscure(Scratch *scratch, const Expr *expr) {
+    return search_expr(&(Search){.expr = obscures, .context = scratch}, (Expr *)expr);
+}
+
+// What subscripts say of a place. The greatest of them decides.
+typedef enum { PLACE_COMMON, PLACE_UNCLEAR, PLACE_OWN } Place;
+
+static Place note_subscripts(Scratch *scratch, Expr *designator) {
+    Place place = PLACE_COMMON;
     for (; designator->kind != EXPR_VAR && expr_operand(designator, 0);
          designator = *expr_operand(designator, 0))
         if (designator->kind == EXPR_INDEX) {
-            note_reads(scratch, designator->index.index);
-            varies |= uses_any(designator->index.index, &scratch->varying);
+            Expr *subscript = designator->index.index;
+            note_reads(scratch, subscript);
+            Place by_this = is_obscure(scratch, subscript)           ? PLACE_UNCLEAR
+                            : uses_any(subscript, &scratch->varying) ? PLACE_OWN
+                                                                     : PLACE_COMMON;
+            place = by_this > place ? by_this : place;
         }
-    return varies;
+    return place;
 }
 
 static void define(Scratch *scratch, Candidate *candidate) {
@@ -81,9 +106,11 @@ static void define(Scratch *scratch, Candidate *candidate) {
 
 // `source` is what the new value is computed from.
 static void note_store(Scratch *scratch, Expr *target, const Expr *source, bool is_certain) {
-    bool place_varies = note_subscripts(scratch, target);
+    Place place = note_subscripts(scratch, target);
     Var *var = variable_of(target);
     bool varies = uses_any(source, &scratch->varying);
+    if (var && (is_obscure(scratch, source) || (!varies && scratch->depth > 0)))
+        map_put(scratch->translator->arena, &scratch->obscure, var, var);
     if (var && (varies || (scratch->depth == 0 && target->kind == EXPR_VAR && is_certain)))
         map_put(scratch->translator->arena, &scratch->varying, var, varies ? var : NULL);
     Candidate *candidate = candidate_for(scratch, target);
@@ -91,7 +118,9 @@ static void note_store(Scratch *scratch, Expr *target, const Expr *source, bool 
         return;
     bool is_array = candidate->whole->type->kind == TYPE_ARRAY;
     candidate->is_stored = true;
-    candidate->is_shared |= place_varies || (is_array && !is_certain);
+    candidate->is_filled |= is_certain && place == PLACE_COMMON;
+    candidate->is_unclear |= place == PLACE_UNCLEAR;
+    candidate->is_shared |= place != PLACE_COMMON || (is_array && !candidate->is_filled);
     define(scratch, candidate);
 }
 
@@ -102,6 +131,7 @@ static void note_reads(Scratch *scratch, Expr *expr) {
         if (candidate && expr->type != &type_address) {
             candidate->is_read = true;
             candidate->is_read_early |= !candidate->is_defined;
+            candidate->is_read_late |= candidate->is_defined;
         }
         return;
     }
@@ -122,6 +152,8 @@ static void note_variable(Scratch *scratch, Var *var, bool varies) {
 
 // The iterations' ranges overlap unless both bounds vary.
 static void note_index(Scratch *scratch, Var *index, Expr *low, Expr *high) {
+    if (uses_any(low, &scratch->obscure) && uses_any(high, &scratch->obscure))
+        map_put(scratch->translator->arena, &scratch->obscure, index, index);
     note_variable(scratch, index,
                   uses_any(low, &scratch->varying) && uses_any(high, &scratch->varying));
 }
@@ -130,10 +162,12 @@ static void note_body(Scratch *scratch, Body body);
 
 // A loop may carry a varying value back to an earlier statement, so a first look finds those.
 static void look_ahead(Scratch *scratch, Body body) {
-    Scratch trial = {scratch->translator, scratch->own, scratch->varying, .depth = 1, .loops = 1};
+    Scratch trial = {scratch->translator, scratch->own, scratch->varying,
+                     scratch->obscure,    .depth = 1,   .loops = 1};
     note_body(&trial, body);
     scratch->own = trial.own;
     scratch->varying = trial.varying;
+    scratch->obscure = trial.obscure;
 }
 
 // A variable stays defined if all branches define it. A loop that stores to an array is taken to
@@ -225,7 +259,27 @@ static bool redirect_in(Stmt *stmt, void *copies) {
     return false;
 }
 
-// An array starts as a copy, because an iteration may write only a part of it.
+// Leaves one process, which runs all the iterations.
+static void take_turns(Translator *t, Stmt *stmt, const Var *cause) {
+    Forall *forall = &stmt->forall;
+    for (; forall->indices.count; forall->indices.count--) {
+        ForallIndex index = LAST(forall->indices);
+        forall->body =
+            body_of(t->arena, stmt_for(t->arena, index.var, index.low, index.high, forall->body));
+    }
+    PUSH(t->arena, &forall->indices,
+         (ForallIndex){var_new(t->arena, VAR_INDEX, "turn", &type_longint), expr_whole(t->arena, 1),
+                       expr_whole(t->arena, 1)});
+    forall->is_anonymous = true;
+    report_warning(
+        t->diagnostics, stmt->span,
+        "these iterations run one after another, because they may have elements of %s in common",
+        cause->name);
+    report_hint(t->diagnostics, "if it is scratch space, declare it in a BLOCK inside the loop");
+}
+
+// An array starts as a copy, because an iteration may write only a part of it. One that may be
+// scratch space or a result can be neither copied nor shared, so the iterations then take turns.
 void privatise_scratch(Translator *t, Enclosure *enclosure) {
     Forall *forall = &enclosure->stmt->forall;
     Scratch scratch = {.translator = t};
@@ -233,12 +287,16 @@ void privatise_scratch(Translator *t, Enclosure *enclosure) {
         note_variable(&scratch, index->var, true);
     note_body(&scratch, forall->body);
     Map copies = {0};
+    const Var *unclear = NULL;
     Body *outer = open_code(t);
     FOR_EACH (item, scratch.all) {
         const Candidate *candidate = *item;
         Var *var = variable_of(candidate->whole);
         if (candidate->early_store && !candidate->is_shared && candidate->early_store->span.source)
             PUSH(t->arena, &enclosure->slips, candidate->early_store);
+        if (candidate->is_read_late && candidate->is_shared &&
+            (candidate->is_unclear || candidate->is_filled))
+            unclear = var;
         bool is_array = type_is_aggregate(candidate->whole->type);
         bool is_used = candidate->is_read || (candidate->is_defined && !is_array) ||
                        map_get(&t->counters, var);
@@ -254,6 +312,8 @@ void privatise_scratch(Translator *t, Enclosure *enclosure) {
     search_body(&(Search){.stmt = redirect_in, .context = &copies}, body);
     resume_code(t, body);
     forall->body = close_code(t, outer);
+    if (unclear)
+        take_turns(t, enclosure->stmt, unclear);
 }
 
 // ---- The order of the indices
