@@ -46,6 +46,8 @@ static const Pass for_threads[] = {
     ELIMINATION(sink_loops),
     PASS(tile_registers),
     ELIMINATION(tile_stencils),
+    ELIMINATION(analyse),
+    ELIMINATION(rotate_buffers),
     PASS(analyse),
     PASS(simplify_processes),
     PASS(prove_checks_by_range),

@@ -39,6 +39,7 @@ void block_pivots(Lowering *lowering);
 void fuse_phases(Lowering *lowering);
 void shrink_temporaries(Lowering *lowering);
 void tile_stencils(Lowering *lowering);
+void rotate_buffers(Lowering *lowering);
 void sink_loops(Lowering *lowering);
 void tile_registers(Lowering *lowering);
 void plan_schedules(Lowering *lowering);

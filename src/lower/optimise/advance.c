@@ -1,7 +1,8 @@
 // The second phase of a stencil is often more than a copy: it finishes a rule, as in Life, or
 // stores under a condition. If it concerns only each process's own elements, it can move to the end
 // of the first phase, and work on a new temporary. What is left is a plain copy, which tiles turn
-// into a swap. That copy stores every element of the range, so this is for tiles alone.
+// into a swap, as rotate.c does. That copy stores every element of the range, so it is for those
+// two alone.
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "lower/optimise/stencil.h"
@@ -14,11 +15,12 @@ typedef struct {
 } Advancer;
 
 // The arrays that a phase changes; none if it concerns more than its processes' own elements.
-static Exprs changed_arrays(const Advancer *advancer, const Stmt *phase) {
+static Exprs changed_arrays(const Advancer *advancer, const Stmt *block, const Stmt *phase) {
     Exprs arrays = {0};
+    const Region *step = region_of(advancer->lowering, block);
     Footprint footprint = footprint_of(advancer->lowering, phase);
     FOR_EACH (access, footprint.accesses) {
-        if (!(access->use & USE_CHANGE) && !region_changes(advancer->region, access->place))
+        if (!(access->use & USE_CHANGE) && !region_changes(step, access->place))
             continue;
         Expr *array = access->place ? array_at_indices(access->place, phase) : NULL;
         if (!array || type_is_aggregate(access->place->type) || access->use & USE_NAMED ||
@@ -45,7 +47,7 @@ static bool is_plain_copy(Arena *arena, const Stmt *phase) {
 
 static void advance(Advancer *advancer, Stmt *block, Stmt *first, Stmt *second) {
     Arena *arena = advancer->arena;
-    Exprs arrays = changed_arrays(advancer, second);
+    Exprs arrays = changed_arrays(advancer, block, second);
     if (!arrays.count || is_plain_copy(arena, second))
         return;
     Vars values = {0};
@@ -76,6 +78,8 @@ static void advance(Advancer *advancer, Stmt *block, Stmt *first, Stmt *second) 
 static bool advance_in(Stmt *block, void *context) {
     Advancer *advancer = context;
     size_t count = block->kind == STMT_BLOCK ? block->block.body.count : 0;
+    while (count && block->block.body.items[count - 1]->kind == STMT_ASSIGN)
+        count--; // the results of reductions
     if (count < 2)
         return false;
     Stmt *first = block->block.body.items[count - 2];
