@@ -268,6 +268,7 @@ void add_group_call(Builder *builder, Stmt *stmt) {
     step = add_step(builder, RUN_ONCE, stmt_eval(arena, release));
     step->step.is_described = true;
     add_hidden_use(step, members->operand, USE_WRITE);
+    add_hidden_use(step, members, USE_WRITE); // or the pointer alone might be read in time
 }
 
 static void report_callees(Group *group, const Group *caller, Map *seen) {

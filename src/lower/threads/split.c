@@ -207,8 +207,9 @@ static Stmt *edges_of(Arena *arena, Stmt *loop, const Stmt *middle) {
 
 static Stmt *split(Lowering *lowering, Known *known, const Stmt *forall, Stmt *loop) {
     Arena *arena = lowering->arena;
+    Body body = rewrite_body(&(Rewriter){.arena = arena, .renames = true}, loop->count.body);
     Splitter splitter = {arena,
-                         region_of(lowering, loop),
+                         region_of(lowering, with_body(arena, loop, body)),
                          known,
                          &LAST(forall->forall.indices),
                          expr_copy(arena, loop->count.from),
@@ -216,7 +217,6 @@ static Stmt *split(Lowering *lowering, Known *known, const Stmt *forall, Stmt *l
     if (region_traits(splitter.region) ||
         !range_is_modest(range_of(known, expr_var(arena, loop->count.var))))
         return loop;
-    Body body = rewrite_body(&(Rewriter){.arena = arena, .renames = true}, loop->count.body);
     bool rest_is_idle = settle_guards(&splitter, body);
     search_body(&(Search){.expr = simplify_expr, .context = &splitter}, body);
     if (!splitter.guards && !splitter.edges)
