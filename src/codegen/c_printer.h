@@ -221,6 +221,12 @@ Code c_intrinsic(Printer *p, const Expr *call);
 // The last statements of a C block.
 void c_scope(Printer *p, Body body);
 
+// ---- c_tables.c
+
+// Writes the statements at the start that fill an array with constants, if they are many. Returns
+// how many it wrote.
+size_t c_table(Printer *p, Stmt *const *stmts, size_t most);
+
 // ---- c_for.c
 
 void c_for(Printer *p, const Stmt *stmt);

@@ -238,7 +238,10 @@ void c_scope(Printer *p, Body body) {
     size_t scope = c_begin_scope(p);
     for (size_t k = 0; k < body.count; k++) {
         const Stmt *stmt = body.items[k];
-        if (k + 1 == body.count && stmt->kind == STMT_BLOCK && !stmt->block.label)
+        size_t tabled = c_table(p, &body.items[k], body.count - k);
+        if (tabled)
+            k += tabled - 1;
+        else if (k + 1 == body.count && stmt->kind == STMT_BLOCK && !stmt->block.label)
             block_contents(p, stmt);
         else
             statement(p, stmt);

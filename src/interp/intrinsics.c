@@ -151,7 +151,7 @@ static Value perform(const Group *one, const Expr *call, const Value *arguments)
 static Value *perform_in_turn(const Group *group, const Expr *call) {
     Exprs args = call->intrinsic.args;
     const char *params = intrinsics[call->intrinsic.which].params;
-    Value *columns[MOST_ARGUMENTS];
+    Value *columns[MOST_ARGUMENTS] = {0};
     for (size_t which = 0; which < args.count; which++)
         columns[which] = strchr("Vn", params[which]) ? evaluate_places(group, args.items[which])
                                                      : evaluate_column(group, args.items[which]);

@@ -4,46 +4,6 @@
 
 #include <string.h>
 
-static void put_bytes(const Expr *number, const Type *type, char *bytes) {
-    union {
-        int32_t narrow;
-        int64_t wide;
-        float single;
-        double real;
-    } stored;
-    if (number->kind == EXPR_REAL && type->size == sizeof stored.single)
-        stored.single = (float)number->real;
-    else if (number->kind == EXPR_REAL)
-        stored.real = number->real;
-    else if (type->size == sizeof stored.narrow)
-        stored.narrow = (int32_t)number->number;
-    else
-        stored.wide = (int64_t)number->number;
-    memcpy(bytes, &stored, type->size);
-}
-
-// Thousands of single stores would take the C compiler minutes.
-void emit_table(Translator *t, Expr *vector, Expr *elements) {
-    enum { SHORTEST_TABLE = 64, MOST_REPEATS = 16 };
-    const Type *type = vector->type->array.element;
-    size_t count = elements->aggregate.count;
-    bool is_table = count >= SHORTEST_TABLE && type->size >= sizeof(int32_t) && !t->at.region &&
-                    type_length(vector->type) <= MOST_REPEATS * (Wide)count;
-    FOR_EACH (item, elements->aggregate)
-        is_table &= item->value->kind == EXPR_NUMBER || item->value->kind == EXPR_REAL;
-    if (!is_table) {
-        emit_assign(t, vector, elements);
-        return;
-    }
-    char *bytes = arena_allocate(t->arena, vector->type->size);
-    char *next = bytes;
-    FOR_EACH (item, elements->aggregate)
-        for (size_t k = 0; k < item->repeat; k++, next += type->size)
-            put_bytes(item->value, type, next);
-    Expr *table = string_expr(t, bytes, vector->type->size);
-    emit_assign(t, view_of(t, vector, table->type), table);
-}
-
 Value *vector_of(Translator *t, DataType type, Exprs elements) {
     Value shape = {
         .span = t->at.span, .rank = 1, .axes = {{whole(t, elements.count), whole(t, 1)}}};
@@ -61,7 +21,7 @@ Value *vector_of(Translator *t, DataType type, Exprs elements) {
                              .repeat = 1});
     }
     if (elements.count > 0)
-        emit_table(t, vector->array, all);
+        emit_assign(t, vector->array, all);
     vector->constants = elements;
     return as_result(t, vector);
 }

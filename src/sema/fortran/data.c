@@ -77,7 +77,7 @@ static bool fill_variable(Cursor *cursor, const Value *variable) {
     if (is_needed && variable->rank == 0)
         emit_assign(t, target, all->aggregate.items[0].value);
     else if (is_needed)
-        emit_table(t, target, all);
+        emit_assign(t, target, all);
     resume_code(t, copy_back);
     return true;
 }

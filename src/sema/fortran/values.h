@@ -138,8 +138,6 @@ void store_text(Translator *t, Expr *target, const Value *text);
 
 Value *translate_array_constructor(Translator *t, const AstExpr *ast);
 Value *translate_structure(Translator *t, Entity *type, const AstExpr *call);
-// Assigns an EXPR_AGGREGATE to an IR vector of constant length.
-void emit_table(Translator *t, Expr *vector, Expr *elements);
 // A vector of scalars that are in their stored form.
 Value *vector_of(Translator *t, DataType type, Exprs elements);
 
