@@ -41,7 +41,10 @@ static Local *declare(Region *region, const Var *var, int level) {
 }
 
 void region_adopt(Region *region, const Var *var, int level) {
-    declare(region, var, level)->changes = 2;
+    bool is_unseen = !local_of(region, var);
+    Local *local = declare(region, var, level);
+    local->changes = 2;
+    local->zero_is_read |= is_unseen && var->kind == VAR_LOCAL;
 }
 
 bool region_declares(const Region *region, const Var *var) {
