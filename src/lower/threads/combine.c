@@ -140,10 +140,12 @@ static void count_locally(Combiner *combiner, Body body) {
 }
 
 // The bins pay where a strip has several processes for each.
-static Stmt *with_own_bins(Combiner *combiner, Stmt *loop) {
+static Stmt *with_own_bins(Combiner *combiner, const Stmt *forall, Stmt *loop) {
     Arena *arena = combiner->lowering->arena;
     Stmt *counting = with_body(
         arena, loop, rewrite_body(&(Rewriter){.arena = arena, .renames = true}, loop->count.body));
+    combiner->region =
+        region_of(combiner->lowering, with_body(arena, forall, body_of(arena, counting)));
     count_locally(combiner, counting->count.body);
     if (!combiner->counting)
         return loop;
@@ -197,7 +199,7 @@ static void add_sums(Lowering *lowering, const Proc *proc, Stmt **slot) {
     Body *body = &(*slot)->forall.body;
     sum_locally(&combiner, *body);
     if (is_phase(*slot) && !stmt_has_kind(*slot, STMT_CONTRIBUTE) && !has_inner_forall(*slot))
-        body->items[0] = with_own_bins(&combiner, body->items[0]);
+        body->items[0] = with_own_bins(&combiner, *slot, body->items[0]);
     if (combiner.counting) {
         (*slot)->forall.least_run = HISTOGRAM_RUN;
         note_optimisation(lowering, *slot, OPTIMISATION_LOCAL_HISTOGRAM);
