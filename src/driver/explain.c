@@ -53,6 +53,7 @@ static const struct {
     [OPTIMISATION_EDGES_SPLIT] = {"edges-split",
                                   "the processes away from the edges run without their tests"},
     [OPTIMISATION_CHECKS_HOISTED] = {"checks-hoisted", "checks are made at the ends of a loop"},
+    [OPTIMISATION_BUTTERFLY] = {"butterfly", "a partner across one bit is loaded without a gather"},
     [OPTIMISATION_NARROW_LANES] = {"narrow-lanes", "small operands are computed in 32 bits"},
     [OPTIMISATION_LOCAL_SUMS] = {"local-sums", "each worker sums its own INCs"},
     [OPTIMISATION_LOCAL_HISTOGRAM] = {"local-histogram", "each worker counts into its own bins"},

@@ -59,6 +59,7 @@ static const Pass for_threads[] = {
     PASS(form_gangs),
     PASS(split_edges),
     PASS(hoist_checks),
+    PASS(pair_butterflies),
     PASS(guard_narrow_lanes),
     PASS(mark_vector_loops),
     PASS(prefetch_indirect_reads),

@@ -49,6 +49,7 @@ void plan_combining(Lowering *lowering);
 void form_gangs(Lowering *lowering);
 void split_edges(Lowering *lowering);
 void hoist_checks(Lowering *lowering);
+void pair_butterflies(Lowering *lowering);
 void guard_narrow_lanes(Lowering *lowering);
 void mark_vector_loops(Lowering *lowering);
 void prefetch_indirect_reads(Lowering *lowering);

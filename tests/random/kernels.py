@@ -276,6 +276,19 @@ def doubling(kernel: Kernel) -> list[Statement]:
     return [Statement(start, [kernel.forall({i: axis.range()}, step)], end)]
 
 
+def butterfly(kernel: Kernel) -> list[Statement]:
+    """Steps that read across bits, of which some distances have several."""
+    scope = kernel.scope
+    length = scope.pick([64, 2048])
+    axis, (i,) = Axis(0, Whole(str(length), length, length)), kernel.indices(1)
+    a, s = kernel.array(SMALL, axis), scope.declare("s", "INTEGER")
+    other = at(a, scope.pick([f"Xor({i}, {s})", f"Xor({s}, {i})"]))
+    step = f"{at(a, i)} := ({at(a, i)} + 2 * {other}) MOD 997"
+    sweep = kernel.forall({i: axis.range(scope.pick([0, 0, 5, 20]))}, step)
+    end = f"{s} := {scope.pick([2, 2, 4, 3])} * {s} END"
+    return [Statement(f"{s} := 1; WHILE {s} < {length} DO", [sweep], end)]
+
+
 def as_procedure(kernel: Kernel, body: list[Statement], may_alias: bool) -> Statement:
     plan = kernel.scope.plan
     name = plan.new_name("K")
@@ -294,7 +307,7 @@ def as_procedure(kernel: Kernel, body: list[Statement], may_alias: bool) -> Stat
     return Statement(f"{name}({', '.join(map(argument, kernel.arrays))})")
 
 
-SHAPES = [stencil] * 8 + [streams] * 4 + [pivoting, product] * 2 + [divergent, doubling]
+SHAPES = [stencil] * 8 + [streams] * 4 + [pivoting, product] * 2 + [divergent, doubling, butterfly]
 
 
 def random_kernel(scope: Scope) -> list[Statement]:
