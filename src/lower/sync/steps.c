@@ -5,6 +5,7 @@
 
 #include "ir/build.h"
 #include "ir/walk.h"
+#include "lower/analysis/affine.h"
 #include "lower/sequence.h"
 
 static void add_body(Builder *builder, Body body);
@@ -368,11 +369,19 @@ static bool is_always_empty(const Stmt *forall) {
     return false;
 }
 
+static bool is_never_reached(const Builder *builder) {
+    if (!builder->scope || builder->all_active)
+        return false;
+    Question *question = question_begin(builder->group->region, NULL, false);
+    assume_reached(question, 0, builder->scope);
+    return !question_is_possible(question);
+}
+
 static void add_level(Builder *builder, Stmt *stmt) {
     Arena *arena = builder->group->arena;
     const Member *listed = builder->level ? NULL : builder->group->listed;
     bool is_ragged = !settle_bounds(builder, stmt);
-    if (is_always_empty(stmt))
+    if (is_always_empty(stmt) || is_never_reached(builder))
         return;
     Member member = listed ? *listed
                            : (Member){.position = process_number(arena, stmt, NULL),
