@@ -352,6 +352,10 @@ static void evaluate_early(Scheduler *scheduler, Node *node, Part *part, int tim
 static void place(Scheduler *scheduler, Node *node, Part *part, int time) {
     int own_deadline =
         keeps_barriers(scheduler) ? part->latest : timing_deadline(&scheduler->timing, part->own);
+    // The solver knows less of a condition that has become a variable. But it has already shown
+    // the earliest time to be safe.
+    if (phase_until(own_deadline) < part->earliest)
+        own_deadline = phase_from(part->earliest);
     if (part->latest < time && phase_until(part->latest) >= part->earliest)
         evaluate_early(scheduler, node, part, phase_until(part->latest));
     else if (own_deadline < time)
@@ -372,7 +376,8 @@ static void postpone(Scheduler *scheduler, Node *node) {
     Timeline *timeline = scheduler->timing.timeline;
     const TimedAccesses *own = map_get(&scheduler->accesses, node);
     timeline->end = gap_from(timeline->end);
-    set_time(node, earlier(timeline->end, timing_deadline(&scheduler->timing, *own)) & ~1);
+    set_time(node, later(node->first,
+                         earlier(timeline->end, timing_deadline(&scheduler->timing, *own)) & ~1));
     move_own(scheduler, node, node->first);
 }
 
