@@ -18,6 +18,9 @@ typedef struct {
     Expr *low, *high; // of the middle
     size_t guards, edges;
     bool has_guessed; // a guard that may hold outside the middle too
+    // The last comparison that was settled, and its value in the middle
+    const Expr *settled;
+    bool is_true, has_others;
 } Splitter;
 
 // A whole value that is safe to evaluate ahead, and to add a few of.
@@ -95,6 +98,10 @@ static size_t settle(Splitter *splitter, Expr *condition, bool wanted) {
                settle(splitter, condition->binary.right, wanted);
     if (condition->binary.op <= OP_OR || !settle_comparison(splitter, condition, wanted))
         return 0;
+    splitter->has_others |= splitter->settled && (splitter->is_true != wanted ||
+                                                  !expr_equal(splitter->settled, condition));
+    splitter->settled = expr_copy(splitter->arena, condition);
+    splitter->is_true = wanted;
     *condition = *expr_boolean(splitter->arena, wanted);
     return 1;
 }
@@ -175,6 +182,14 @@ static bool settle_guards(Splitter *splitter, Body body) {
     return only_guard;
 }
 
+// Where one comparison alone bounds the middle, it has the other value at the edge.
+static bool settle_at_edge(Expr *expr, void *context) {
+    const Splitter *splitter = context;
+    if (expr->kind == EXPR_BINARY && expr_equal(expr, splitter->settled) && !may_fail(expr))
+        *expr = *expr_boolean(splitter->arena, !splitter->is_true);
+    return false;
+}
+
 static Stmt *over(Arena *arena, const Stmt *loop, Body body, Expr *from, Expr *to, Saved *saved) {
     Stmt *part = with_body(arena, loop, body);
     part->count.from = keep_value(saved, "from", from);
@@ -227,6 +242,8 @@ static Stmt *split(Lowering *lowering, Known *known, const Stmt *forall, Stmt *l
     middle->count.from->var->is_bound = middle->count.to->var->is_bound = true;
     PUSH(arena, &saved.body, middle);
     loop->count.is_fallback = !splitter.guards;
+    if (!splitter.edges && !splitter.has_guessed && !splitter.has_others)
+        search_body(&(Search){.expr = settle_at_edge, .context = &splitter}, loop->count.body);
     if (!rest_is_idle || splitter.edges || splitter.has_guessed)
         PUSH(arena, &saved.body, edges_of(arena, loop, middle));
     note_optimisation(lowering, forall, OPTIMISATION_EDGES_SPLIT);
