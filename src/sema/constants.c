@@ -129,7 +129,7 @@ static bool compares_as(BinaryOp op, bool is_less, bool is_equal, bool is_greate
                                   (is_equal && op != OP_LESS && op != OP_GREATER);
 }
 
-static Wide ordinal_result(BinaryOp op, Wide a, Wide b) {
+Wide ordinal_result(BinaryOp op, Wide a, Wide b) {
     Wide product;
     switch (op) {
     case OP_ADD: return a + b;

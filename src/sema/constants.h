@@ -21,6 +21,8 @@ bool is_text_constant(const Expr *expr);
 // A CHAR constant as a string; any other expression itself.
 Expr *as_string(Checker *c, Expr *expr);
 
+// For any operator but IN, and no divisor of zero. The result need not fit a type.
+Wide ordinal_result(BinaryOp op, Wide a, Wide b);
 // Each gives a constant if the node's operands are constants, and otherwise the node.
 Expr *fold_unary(Checker *c, Expr *expr);
 Expr *fold_binary(Checker *c, Expr *expr);

@@ -1,6 +1,7 @@
 // Warns where the text shows that some nodes come to a SEND, REDUCE or SCAN and others do not:
 // under a branch or a FOR that the coordinates alone decide, in a net of constant size.
 #include "ir/walk.h"
+#include "sema/constants.h"
 #include "sema/net/state.h"
 
 // So many of the lowest nodes are tried, and the highest.
@@ -26,29 +27,9 @@ static Wide coordinate(Trial *trial, const Var *var) {
 }
 
 static Wide operate(Trial *trial, BinaryOp op, Wide a, Wide b) {
-    if (op >= OP_DIVIDE && op <= OP_MOD && b == 0)
+    if (op == OP_IN || (op >= OP_DIVIDE && op <= OP_MOD && b == 0))
         return trial->is_known = false;
-    switch (op) {
-    case OP_ADD: return a + b;
-    case OP_SUBTRACT: return a - b;
-    case OP_MULTIPLY: return a * b;
-    case OP_DIVIDE: return a / b;
-    case OP_REM: return a % b;
-    case OP_DIV: return wide_div(a, b);
-    case OP_MOD: return wide_mod(a, b);
-    case OP_MIN:
-    case OP_AND: return wide_min(a, b);
-    case OP_MAX:
-    case OP_OR: return wide_max(a, b);
-    case OP_EQUAL: return a == b;
-    case OP_UNEQUAL: return a != b;
-    case OP_LESS: return a < b;
-    case OP_LESS_EQUAL: return a <= b;
-    case OP_GREATER: return a > b;
-    case OP_GREATER_EQUAL: return a >= b;
-    case OP_IN: break;
-    }
-    return trial->is_known = false;
+    return ordinal_result(op, a, b);
 }
 
 static Wide value_of(Trial *trial, const Expr *expr) {
