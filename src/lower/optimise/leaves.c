@@ -217,6 +217,11 @@ Stmt *with_body(Arena *arena, const Stmt *stmt, Body body) {
     return copy;
 }
 
+Stmt *renamed_copy(Arena *arena, const Stmt *loop) {
+    Rewriter rewriter = {.arena = arena, .renames = true};
+    return with_body(arena, loop, rewrite_body(&rewriter, loop->count.body));
+}
+
 Expr *end_of_block(Arena *arena, Var *lead, const Expr *last, Wide size) {
     Expr *rest = expr_minus(arena, expr_copy(arena, last), expr_var(arena, lead));
     return expr_plus(arena, expr_var(arena, lead),

@@ -46,6 +46,9 @@ void replace_by_variable(Body body, const Expr *place, Var *var);
 void shrink_block(Lowering *lowering, Stmt *block);
 // A copy of a loop's or FORALL's head around another body.
 Stmt *with_body(Arena *arena, const Stmt *stmt, Body body);
+// A copy of a FOR with the same index, whose body declares variables of its own. A Region of the
+// original does not know those, and would take them for invariants.
+Stmt *renamed_copy(Arena *arena, const Stmt *loop);
 // The last value of the block of `size` that starts at `lead`, in a range that ends at `last`.
 Expr *end_of_block(Arena *arena, Var *lead, const Expr *last, Wide size);
 // Adds a LONGINT index, and returns it.

@@ -4,7 +4,6 @@
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "lower/optimise/leaves.h"
-#include "lower/rewrite.h"
 #include "lower/sequence.h"
 
 enum { CHUNK = 512, SIZE_LIMIT = 400, DEFINITION_DEPTH_LIMIT = 12, WIDEST_DISTANCE = 1 << 30 };
@@ -135,11 +134,6 @@ static Body set_offsets(const Pairing *pairing, Var *lead) {
                            body_of(arena, stmt_set(arena, pairing->down, VAR(pairing->up))),
                            body_of(arena, stmt_set(arena, pairing->up, VAR(pairing->down))))));
     return body;
-}
-
-static Stmt *renamed_copy(Arena *arena, const Stmt *loop) {
-    Rewriter rewriter = {.arena = arena, .renames = true};
-    return with_body(arena, loop, rewrite_body(&rewriter, loop->count.body));
 }
 
 static Stmt *in_chunks(Pairing *pairing, const Stmt *loop, Stmt *paired) {

@@ -5,7 +5,6 @@
 #include "ir/walk.h"
 #include "lower/analysis/interval.h"
 #include "lower/optimise/leaves.h"
-#include "lower/rewrite.h"
 #include "lower/sequence.h"
 #include "lower/threads/strips.h"
 
@@ -142,8 +141,7 @@ static void count_locally(Combiner *combiner, Body body) {
 // The bins pay where a strip has several processes for each.
 static Stmt *with_own_bins(Combiner *combiner, const Stmt *forall, Stmt *loop) {
     Arena *arena = combiner->lowering->arena;
-    Stmt *counting = with_body(
-        arena, loop, rewrite_body(&(Rewriter){.arena = arena, .renames = true}, loop->count.body));
+    Stmt *counting = renamed_copy(arena, loop);
     combiner->region =
         region_of(combiner->lowering, with_body(arena, forall, body_of(arena, counting)));
     count_locally(combiner, counting->count.body);

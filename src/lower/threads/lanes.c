@@ -104,9 +104,7 @@ static bool has_wide_value(Stmt *stmt, void *known) {
 static Stmt *narrow_loop(const Guard *guard, const Exprs *operands) {
     Guard trial = *guard;
     trial.operands = *operands;
-    Stmt *loop = with_body(
-        guard->arena, guard->loop,
-        rewrite_body(&(Rewriter){.arena = guard->arena, .renames = true}, guard->loop->count.body));
+    Stmt *loop = renamed_copy(guard->arena, guard->loop);
     search_body(&(Search){.stmt = assume_in_stmt, .context = &trial}, loop->count.body);
     Known known = {.outer = guard->known};
     prove_checks_in(guard->arena, &known, region_of(guard->lowering, loop), loop);

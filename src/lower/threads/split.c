@@ -5,7 +5,6 @@
 #include "ir/walk.h"
 #include "lower/analysis/interval.h"
 #include "lower/optimise/leaves.h"
-#include "lower/rewrite.h"
 #include "lower/sequence.h"
 
 enum { SIZE_LIMIT = 400 }; // in IR nodes
@@ -222,9 +221,10 @@ static Stmt *edges_of(Arena *arena, Stmt *loop, const Stmt *middle) {
 
 static Stmt *split(Lowering *lowering, Known *known, const Stmt *forall, Stmt *loop) {
     Arena *arena = lowering->arena;
-    Body body = rewrite_body(&(Rewriter){.arena = arena, .renames = true}, loop->count.body);
+    Stmt *copy = renamed_copy(arena, loop);
+    Body body = copy->count.body;
     Splitter splitter = {arena,
-                         region_of(lowering, with_body(arena, loop, body)),
+                         region_of(lowering, copy),
                          known,
                          &LAST(forall->forall.indices),
                          expr_copy(arena, loop->count.from),
