@@ -21,17 +21,21 @@ COMPILER_OBJECTS := $(COMPILER_SOURCES:src/%.c=$(BUILD)/obj/%.o) $(GENERATED:.c=
 
 # What programs are built from. parc finds it beside its own executable.
 SUPPORT := $(BUILD)/lib/parc
-RUNTIME_OBJECTS := $(patsubst src/%.c,$(BUILD)/obj/%.o,$(call files_in,src/runtime,*.c))
+# The MPI transport stays source, which the user's own mpicc compiles.
+RUNTIME_SOURCES := $(filter-out src/runtime/mpi/%,$(call files_in,src/runtime,*.c))
+RUNTIME_OBJECTS := $(RUNTIME_SOURCES:src/%.c=$(BUILD)/obj/%.o)
 RUNTIME_HEADERS := $(patsubst src/%,$(SUPPORT)/include/%,$(call files_in,src/runtime,*.h))
 # parc exports these too, because the interpreter looks them up by name.
 PRIMITIVES := $(filter $(BUILD)/obj/runtime/library/%,$(RUNTIME_OBJECTS))
+# The models of networks serve simulated programs and parc alike.
+MACHINES := $(filter $(BUILD)/obj/runtime/machine/%,$(RUNTIME_OBJECTS))
 
-all: $(BUILD)/parc $(SUPPORT)/libpar.a $(SUPPORT)/stdlib ## build parc (the default); installs nothing
+all: $(BUILD)/parc $(addprefix $(SUPPORT)/,libpar.a stdlib pages mpi) ## build parc (the default); installs nothing
 
 $(BUILD)/parc: $(BUILD)/obj/driver/main.o $(PRIMITIVES) $(BUILD)/libparc.a
 	$(CC) $(OPT) $(CFLAGS) $(LDFLAGS) -rdynamic -o $@ $^ $(LIBS)
 
-$(BUILD)/libparc.a: $(COMPILER_OBJECTS)
+$(BUILD)/libparc.a: $(COMPILER_OBJECTS) $(MACHINES)
 	$(RM) $@ && $(AR) rcs $@ $^
 
 $(BUILD)/obj/%.o: src/%.c | $(GENERATED)
@@ -68,11 +72,18 @@ $(SUPPORT)/stdlib: $(wildcard stdlib stdlib/*)
 	@mkdir -p $(@D)
 	$(RM) -r $@ && cp -R stdlib $@
 
+$(SUPPORT)/pages: $(wildcard src/driver/pages src/driver/pages/*)
+	@mkdir -p $(@D)
+	$(RM) -r $@ && cp -R src/driver/pages $@
+
+$(SUPPORT)/mpi: $(wildcard src/runtime/mpi src/runtime/mpi/*.c)
+	$(RM) -r $@ && mkdir -p $@ && cp $(filter %.c,$^) $@
+
 # ---- Tests, benchmarks and linters
 
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/*_test.c))
 C_FILES = $(call files_in,src tests bench,*.[ch])
-TIDY_STAMPS = $(patsubst %,$(BUILD)/tidy/%.ok,$(call files_in,src,*.c))
+TIDY_STAMPS = $(patsubst %,$(BUILD)/tidy/%.ok,$(COMPILER_SOURCES) $(RUNTIME_SOURCES) src/driver/main.c)
 # A make of its own, started once the packages are there.
 REMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
 
@@ -126,8 +137,10 @@ clean: ## remove everything that was built
 	$(RM) -r $(BUILD)
 
 help: ## list the targets
-	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{ printf "make %-11s %s\n", $$1, $$2 }'
+	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile mk/*.mk | awk -F'|' '{ printf "make %-11s %s\n", $$1, $$2 }'
 	@echo 'Variables: BUILD=$(BUILD) OPT=$(OPT) JOBS=$(JOBS) CC CFLAGS LDFLAGS'
+
+include $(wildcard mk/*.mk)
 
 .PHONY: all unit-tests demo test bench lint tidy format clean help
 .DELETE_ON_ERROR:

@@ -1,4 +1,4 @@
-// Prints a program as C for the threads runtime. The input is the IR after lower_for_threads, and
+// Prints a program as C for the threads runtime. The input is the IR after lower_for_c, and
 // the printer decides nothing: it follows the Plan fields. The output includes only "par.h", keeps
 // the source's names and shape, and compiles with gcc or clang without a message.
 #pragma once

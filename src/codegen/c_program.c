@@ -35,7 +35,8 @@ void print_c(const Program *program, FILE *out) {
     print_section(&p->types, out);
     print_section(&p->declarations, out);
     fprintf(out, "\nint main(int par_argc, char **par_argv) {\n");
-    fprintf(out, "    par_run(%s, %s, par_argc, par_argv);\n}\n",
+    fprintf(out, "    %s(%s, %s, par_argc, par_argv);\n}\n",
+            program->target == TARGET_THREADS ? "par_run" : "par_run_distributed",
             (const char *)map_get(&p->c_names, program->main),
             c_string(p, program->sources.count ? program->sources.items[0]->path : program->name));
     print_section(&p->definitions, out);

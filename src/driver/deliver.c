@@ -28,13 +28,13 @@ static bool is_source(const char *path, const Options *options, const Program *p
     FOR_EACH (file, options->more_files)
         if (is_same_file(path, *file))
             return true;
-    return is_same_file(path, options->file);
+    return options->file && is_same_file(path, options->file);
 }
 
-static Status write_result(Arena *arena, const Options *options, const Program *program,
-                           const char *path, Bytes bytes, mode_t mode) {
+Status deliver_file(Arena *arena, const Options *options, const Program *program, const char *path,
+                    Bytes bytes, mode_t mode) {
     if (is_source(path, options, program))
-        return complain("'%s' is a source of the program; name another file with -o", path);
+        return complain("'%s' is a source of the program; name another file", path);
     if (!replace_file(arena, path, bytes, mode))
         return complain("cannot write '%s': %s", path, strerror(errno));
     return STATUS_SUCCESS;
@@ -42,7 +42,7 @@ static Status write_result(Arena *arena, const Options *options, const Program *
 
 Status deliver_text(Arena *arena, const Options *options, const Program *program, Bytes text) {
     if (options->output && strcmp(options->output, "-") != 0)
-        return write_result(arena, options, program, options->output, text, 0666);
+        return deliver_file(arena, options, program, options->output, text, 0666);
     if (fwrite(text.data, 1, text.size, stdout) != text.size || fflush(stdout) != 0)
         return complain("cannot write the output: %s", strerror(errno));
     return STATUS_SUCCESS;
@@ -69,7 +69,7 @@ Status deliver_executable(const Options *options, const Program *program, Bytes 
     const char *path = options->output ? options->output : default_output(arena, options->file);
     if (has_source_extension(path))
         return complain("'%s' is the name of a source; name another file with -o", path);
-    return write_result(arena, options, program, path, executable, 0777);
+    return deliver_file(arena, options, program, path, executable, 0777);
 }
 
 Words program_arguments(Arena *arena, const Options *options) {

@@ -16,6 +16,8 @@ FILE *draft_open(Draft *draft);
 Bytes draft_close(Arena *arena, Draft *draft);
 
 // The program is NULL if only the main file was read.
+Status deliver_file(Arena *arena, const Options *options, const Program *program, const char *path,
+                    Bytes bytes, mode_t mode);
 Status deliver_text(Arena *arena, const Options *options, const Program *program, Bytes text);
 Status deliver_executable(const Options *options, const Program *program, Bytes executable);
 

@@ -1,5 +1,5 @@
 // The text of --help, made from the tables of commands and options.
-#include "driver/option_table.h"
+#include "driver/command.h"
 
 enum { HELP_COLUMN = 28 };
 
@@ -15,16 +15,15 @@ static void print_option(const OptionInfo *option, FILE *out) {
 }
 
 static void print_overview(FILE *out) {
-    fputs("parc compiles Par, a parallel language, to threaded C.\n\n"
-          "Usage: parc COMMAND FILE [OPTIONS]\n\nCommands:\n",
-          out);
-    for (Command command = 0; command < COMMAND_NONE; command++) {
-        const CommandInfo *info = &command_table[command];
-        fprintf(out, "  %-8s%-23s%s\n", info->name, info->usage, info->help);
-    }
-    fputs("\nOptions ('parc COMMAND --help' lists those of one command):\n", out);
-    for (OptionId option = 0; option < OPTION_COUNT; option++)
-        print_option(&option_table[option], out);
+    fputs(
+        "parc compiles Par, a parallel language, to C for threads, MPI or a simulated machine.\n\n"
+        "Usage: parc COMMAND FILE [OPTIONS]\n\nCommands:\n",
+        out);
+    for (const Command *const *command = commands; *command; command++)
+        fprintf(out, "  %-8s%-23s%s\n", (*command)->name, (*command)->usage, (*command)->help);
+    fputs("\nOptions ('parc COMMAND --help' lists all those of one command):\n", out);
+    for (SharedOption option = 0; option < SHARED_OPTION_COUNT; option++)
+        print_option(&shared_options[option], out);
     fputs("\nEnvironment: CC and CFLAGS choose the C compiler; NO_COLOR turns colour off.\n"
           "A built program reads PAR_THREADS=N and PAR_STATS=1.\n"
           "\nExit status: 0 success, 1 program rejected, 2 wrong usage or missing file or tool,\n"
@@ -32,15 +31,17 @@ static void print_overview(FILE *out) {
           out);
 }
 
-void print_help(Command command, FILE *out) {
-    if (command == COMMAND_NONE) {
+void print_help(const Command *command, FILE *out) {
+    if (!command) {
         print_overview(out);
         return;
     }
-    const CommandInfo *info = &command_table[command];
-    fprintf(out, "%s.\n\nUsage: parc %s %s\n\nOptions, before or after the file:\n", info->help,
-            info->name, info->usage);
-    for (OptionId option = 0; option < OPTION_COUNT; option++)
-        if (option_affects(option, command))
-            print_option(&option_table[option], out);
+    fprintf(out, "%s.\n\nUsage: parc %s %s\n\nOptions, before or after the file:\n", command->help,
+            command->name, command->usage);
+    FOR_EACH_OWN_OPTION (option, command)
+        print_option(option, out);
+    unsigned shared = command->shared | 1U << OPTION_HELP;
+    for (SharedOption option = 0; option < SHARED_OPTION_COUNT; option++)
+        if (shared >> option & 1 && !command_hides(command, &shared_options[option]))
+            print_option(&shared_options[option], out);
 }

@@ -20,6 +20,8 @@ Status find_installation(Arena *arena, Installation *installation) {
         .stdlib = arena_format(arena, "%s/stdlib", folder),
         .headers = arena_format(arena, "%s/include", folder),
         .runtime = arena_format(arena, "%s/libpar.a", folder),
+        .pages = arena_format(arena, "%s/pages", folder),
+        .mpi = arena_format(arena, "%s/mpi", folder),
     };
     return STATUS_SUCCESS;
 }

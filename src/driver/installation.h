@@ -10,6 +10,8 @@ typedef struct {
     const char *stdlib;  // the folder of library modules
     const char *headers; // the folder of the runtime's headers
     const char *runtime; // the archive that programs link
+    const char *pages;   // the folder of style sheets and scripts
+    const char *mpi;     // the folder of the MPI transport's sources
 } Installation;
 
 Status find_installation(Arena *arena, Installation *installation);

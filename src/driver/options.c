@@ -1,6 +1,6 @@
 #include "driver/options.h"
 
-#include "driver/option_table.h"
+#include "driver/command.h"
 #include "lexer/notation.h"
 
 #include <getopt.h>
@@ -9,20 +9,22 @@
 
 enum {
     THREAD_LIMIT = 1024,
+    RANK_LIMIT = 1 << 20,
     OPERAND = 1,      // what getopt gives for a word that is no option
-    FIRST_LONG = 256, // plus an OptionId: what it gives for a long option
+    FIRST_LONG = 256, // plus its place in the parser's list: what it gives for a long option
 };
 
 typedef struct {
     Arena *arena;
     Options *options;
-    bool given[OPTION_COUNT];
+    VEC(const OptionInfo *) known;
+    const char *letters; // the same for getopt
+    struct option *names;
     Words operands; // the words before "--" that are no options
     Words rest;     // those after it
 } Parser;
 
-static const char *spelling(Arena *arena, OptionId option) {
-    const OptionInfo *info = &option_table[option];
+static const char *spelling(Arena *arena, const OptionInfo *info) {
     return info->letter ? arena_format(arena, "-%c", info->letter)
                         : arena_format(arena, "--%s", info->name);
 }
@@ -38,24 +40,15 @@ static int find_choice(const char *choices, const char *value) {
     return -1;
 }
 
-static Status apply_choice(Options *options, OptionId option, const char *value) {
-    const OptionInfo *info = &option_table[option];
-    int choice = find_choice(info->value, value);
-    if (choice < 0)
-        return complain("--%s takes %s, not '%s'", info->name, info->value, value);
-    if (option == OPTION_STAGE)
-        options->stage = (Stage)choice;
-    else if (option == OPTION_MODEL)
-        options->model = (PramModel)(MODEL_EREW + choice);
-    return STATUS_SUCCESS;
-}
+// ---- The values of options
 
-static Status apply_threads(Parser *parser, const char *value) {
+static Status read_count(Parser *parser, const OptionInfo *info, const char *value, long limit,
+                         const char **count) {
     char *end;
-    long count = strtol(value, &end, 10);
-    if (*end || count < 1 || count > THREAD_LIMIT)
-        return complain("--threads takes a number from 1 to %d, not '%s'", THREAD_LIMIT, value);
-    parser->options->threads = arena_format(parser->arena, "%ld", count);
+    long number = strtol(value, &end, 10);
+    if (*end || number < 1 || number > limit)
+        return complain("--%s takes a number from 1 to %ld, not '%s'", info->name, limit, value);
+    *count = arena_format(parser->arena, "%ld", number);
     return STATUS_SUCCESS;
 }
 
@@ -74,25 +67,15 @@ static Status apply_define(Parser *parser, const char *definition) {
     return STATUS_SUCCESS;
 }
 
-static Status apply(Parser *parser, OptionId option, const char *value) {
+static Status apply_shared(Parser *parser, SharedOption option, const char *value) {
+    const OptionInfo *info = &shared_options[option];
     Options *options = parser->options;
     Arena *arena = parser->arena;
-    parser->given[option] = true;
-    if (option_table[option].value && !*value)
-        return complain("%s needs a value: %s", spelling(arena, option),
-                        option_table[option].value);
     switch (option) {
-    case OPTION_STAGE:
-    case OPTION_MODEL:
-    case OPTION_TARGET: return apply_choice(options, option, value);
-    case OPTION_THREADS: return apply_threads(parser, value);
+    case OPTION_THREADS: return read_count(parser, info, value, THREAD_LIMIT, &options->threads);
+    case OPTION_RANKS: return read_count(parser, info, value, RANK_LIMIT, &options->ranks);
     case OPTION_DEFINE: return apply_define(parser, value);
-    case OPTION_OUTPUT: options->output = value; break;
-    case OPTION_JSON: options->format = FORMAT_JSON; break;
-    case OPTION_DOT: options->format = FORMAT_DOT; break;
-    case OPTION_RACES: options->races = true; break;
-    case OPTION_COST: options->cost = true; break;
-    case OPTION_TRACE: options->trace = true; break;
+    case OPTION_TARGET: options->target = (Target)find_choice(info->value, value); break;
     case OPTION_INCLUDE: PUSH(arena, &options->sema.include_folders, value); break;
     case OPTION_LIBRARY_FOLDER: PUSH(arena, &options->library_folders, value); break;
     case OPTION_LIBRARY: PUSH(arena, &options->libraries, value); break;
@@ -102,62 +85,134 @@ static Status apply(Parser *parser, OptionId option, const char *value) {
     case OPTION_FAST_MATH: options->fast_math = true; break;
     case OPTION_HELP: options->wants_help = true; break;
     case OPTION_VERSION: options->wants_version = true; break;
-    case OPTION_COUNT: break;
+    case SHARED_OPTION_COUNT: break;
     }
     return STATUS_SUCCESS;
 }
 
-// Operands are returned in their place, and a missing value is told from an unknown option.
-static const char *short_options(Arena *arena) {
-    const char *letters = "-:";
-    for (const OptionInfo *info = option_table; info < option_table + OPTION_COUNT; info++)
-        if (info->letter)
-            letters = arena_format(arena, "%s%c%s", letters, info->letter, info->value ? ":" : "");
-    return letters;
+static Status apply(Parser *parser, const OptionInfo *info, const char *value) {
+    const char *name = spelling(parser->arena, info);
+    if (info->value && !*value)
+        return complain("%s needs a value: %s", name, info->value);
+    if (info->value && strchr(info->value, '|') && find_choice(info->value, value) < 0)
+        return complain("%s takes %s, not '%s'", name, info->value, value);
+    for (SharedOption option = 0; option < SHARED_OPTION_COUNT; option++)
+        if (info == &shared_options[option])
+            return apply_shared(parser, option, value);
+    PUSH(parser->arena, &parser->options->own,
+         (GivenOption){info->name ? info->name : name + 1, value});
+    return STATUS_SUCCESS;
 }
 
-static const struct option *long_options(Arena *arena) {
-    struct option *list = NEW_ARRAY(arena, struct option, OPTION_COUNT + 1);
-    struct option *next = list;
-    for (int option = 0; option < OPTION_COUNT; option++) {
-        const OptionInfo *info = &option_table[option];
+Words option_values(Arena *arena, const Options *options, const char *name) {
+    Words values = {0};
+    FOR_EACH (given, options->own)
+        if (strcmp(given->name, name) == 0)
+            PUSH(arena, &values, given->value);
+    return values;
+}
+
+const char *option_value(const Options *options, const char *name) {
+    const char *value = NULL;
+    FOR_EACH (given, options->own)
+        if (strcmp(given->name, name) == 0)
+            value = given->value;
+    return value;
+}
+
+int option_choice(const Options *options, const char *name, int otherwise) {
+    const char *value = option_value(options, name);
+    FOR_EACH_OWN_OPTION (info, options->command)
+        if (value && info->name && strcmp(info->name, name) == 0)
+            return find_choice(info->value, value);
+    return otherwise;
+}
+
+// ---- getopt
+
+// Operands are returned in their place, and a missing value is told from an unknown option.
+static void start_reading(Parser *parser, const Command *command) {
+    Arena *arena = parser->arena;
+    parser->known.count = 0;
+    FOR_EACH_OWN_OPTION (info, command)
+        PUSH(arena, &parser->known, info);
+    for (SharedOption option = 0; option < SHARED_OPTION_COUNT; option++)
+        if (!command_hides(command, &shared_options[option]))
+            PUSH(arena, &parser->known, &shared_options[option]);
+    parser->letters = "-:";
+    parser->names = NEW_ARRAY(arena, struct option, parser->known.count + 1);
+    struct option *next = parser->names;
+    for (size_t k = 0; k < parser->known.count; k++) {
+        const OptionInfo *info = parser->known.items[k];
+        if (info->letter)
+            parser->letters = arena_format(arena, "%s%c%s", parser->letters, info->letter,
+                                           info->value ? ":" : "");
         if (info->name)
             *next++ = (struct option){info->name, info->value ? required_argument : no_argument,
-                                      NULL, FIRST_LONG + option};
+                                      NULL, FIRST_LONG + (int)k};
     }
-    return list;
+    optind = 0;
 }
 
-static OptionId option_with_code(int code) {
+static int next_code(const Parser *parser, int argc, char **argv) {
+    return getopt_long(argc, argv, parser->letters, parser->names, NULL);
+}
+
+static const OptionInfo *option_with_code(const Parser *parser, int code) {
     if (code >= FIRST_LONG)
-        return (OptionId)(code - FIRST_LONG);
-    OptionId option = 0;
-    while (option_table[option].letter != code)
-        option++;
-    return option;
+        return parser->known.items[code - FIRST_LONG];
+    const OptionInfo *const *info = parser->known.items;
+    while ((*info)->letter != code)
+        info++;
+    return *info;
 }
 
-static Status reject_option(Arena *arena, const char *word) {
+static bool is_option_of_any_command(Arena *arena, const char *word) {
+    for (const Command *const *command = commands; *command; command++)
+        FOR_EACH_OWN_OPTION (info, *command)
+            if (strcmp(word, spelling(arena, info)) == 0 ||
+                (info->name && strcmp(word + 2, info->name) == 0))
+                return true;
+    return false;
+}
+
+static Status reject_option(const Parser *parser, const char *text) {
+    Arena *arena = parser->arena;
     if (optopt >= FIRST_LONG)
-        return complain("%s takes no value", spelling(arena, option_with_code(optopt)));
-    return complain("unknown option '%s'; 'parc --help' lists the options",
-                    optopt ? arena_format(arena, "-%c", optopt) : word);
+        return complain("%s takes no value", spelling(arena, option_with_code(parser, optopt)));
+    const char *word =
+        optopt ? arena_format(arena, "-%c", optopt) : arena_string(arena, text, strcspn(text, "="));
+    const Command *command = parser->options->command;
+    if (command && is_option_of_any_command(arena, word))
+        return complain("'%s' has no option %s; see 'parc %s --help'", command->name, word,
+                        command->name);
+    return complain("unknown option '%s'; 'parc --help' lists the options", word);
+}
+
+// ---- The words
+
+// The command decides which options there are, so a first reading looks for it alone.
+static const Command *find_command(Parser *parser, int argc, char **argv) {
+    start_reading(parser, NULL);
+    for (int code; (code = next_code(parser, argc, argv)) != -1;)
+        for (const Command *const *command = commands; code == OPERAND && *command; command++)
+            if (strcmp(optarg, (*command)->name) == 0)
+                return *command;
+    return NULL;
 }
 
 static Status read_words(Parser *parser, int argc, char **argv) {
-    const char *letters = short_options(parser->arena);
-    const struct option *names = long_options(parser->arena);
-    optind = 0;
-    for (int code; (code = getopt_long(argc, argv, letters, names, NULL)) != -1;) {
+    start_reading(parser, parser->options->command);
+    for (int code; (code = next_code(parser, argc, argv)) != -1;) {
         Status status = STATUS_SUCCESS;
         if (code == OPERAND)
             PUSH(parser->arena, &parser->operands, optarg);
         else if (code == '?')
-            status = reject_option(parser->arena, argv[optind - 1]);
+            status = reject_option(parser, argv[optind - 1]);
         else if (code == ':')
-            status = apply(parser, option_with_code(optopt), "");
+            status = apply(parser, option_with_code(parser, optopt), "");
         else
-            status = apply(parser, option_with_code(code), optarg);
+            status = apply(parser, option_with_code(parser, code), optarg ? optarg : "");
         if (status)
             return status;
     }
@@ -174,31 +229,27 @@ static const char *take_first(Words *words) {
 }
 
 static Status read_command(Parser *parser) {
+    const Command *command = parser->options->command;
     const char *name = take_first(&parser->operands);
     if (name && strcmp(name, "help") == 0) {
         parser->options->wants_help = true;
         name = take_first(&parser->operands);
     }
-    if (!name)
+    if (!name || (command && strcmp(name, command->name) == 0))
         return STATUS_SUCCESS;
-    for (Command command = 0; command < COMMAND_NONE; command++)
-        if (strcmp(name, command_table[command].name) == 0) {
-            parser->options->command = command;
-            return STATUS_SUCCESS;
-        }
     if (strchr(name, '.'))
         return complain("a command comes before the file, as in 'parc run %s'", name);
     return complain("unknown command '%s'; 'parc --help' lists the commands", name);
 }
 
-static Status read_file_and_arguments(Parser *parser) {
+static Status read_program(Parser *parser) {
     Options *options = parser->options;
-    const CommandInfo *info = &command_table[options->command];
-    bool runs = options->command == COMMAND_RUN || options->command == COMMAND_INTERP;
+    const Command *command = options->command;
+    bool runs = command->operands == TAKES_PROGRAM_AND_ARGUMENTS;
     options->file = take_first(parser->operands.count ? &parser->operands : &parser->rest);
     options->arguments = parser->rest;
     if (!options->file)
-        return complain("no file is named; usage: parc %s %s", info->name, info->usage);
+        return complain("no file is named; usage: parc %s %s", command->name, command->usage);
     const char *extra = take_first(&parser->operands);
     for (; extra && may_name_fortran(options->file) && may_name_fortran(extra);
          extra = take_first(&parser->operands))
@@ -206,38 +257,40 @@ static Status read_file_and_arguments(Parser *parser) {
     if (!extra && !runs)
         extra = take_first(&parser->rest);
     if (extra)
-        return complain("'%s' takes one file, so '%s' is too much%s", info->name, extra,
+        return complain("'%s' takes one file, so '%s' is too much%s", command->name, extra,
                         runs ? "; the program's own arguments go after '--'" : "");
     return STATUS_SUCCESS;
 }
 
-static Status check_combination(const Parser *parser) {
-    Command command = parser->options->command;
-    const char *name = command_table[command].name;
-    for (int option = 0; option < FIRST_SHARED_OPTION; option++)
-        if (parser->given[option] && !option_affects(option, command))
-            return complain("'%s' has no option %s; see 'parc %s --help'", name,
-                            spelling(parser->arena, option), name);
-    if (parser->given[OPTION_JSON] && parser->given[OPTION_DOT])
-        return complain("--json and --dot exclude each other");
-    if (command == COMMAND_BUILD && (parser->given[OPTION_THREADS] || parser->given[OPTION_STATS]))
-        complain("note: --threads and --stats are not built in; the program reads "
-                 "PAR_THREADS=N and PAR_STATS=1");
+static Status read_operands(Parser *parser) {
+    Options *options = parser->options;
+    switch (options->command->operands) {
+    case TAKES_PROGRAM:
+    case TAKES_PROGRAM_AND_ARGUMENTS: return read_program(parser);
+    case TAKES_WORDS:
+        options->operands = parser->operands;
+        options->arguments = parser->rest;
+        break;
+    case TAKES_NOTHING:
+        if (parser->operands.count || parser->rest.count)
+            return complain("'%s' takes no file", options->command->name);
+        break;
+    }
     return STATUS_SUCCESS;
 }
 
 Status parse_options(Arena *arena, int argc, char **argv, Options *options) {
-    *options = (Options){.command = COMMAND_NONE, .stage = STAGE_C};
     Parser parser = {.arena = arena, .options = options};
+    *options = (Options){.command = find_command(&parser, argc, argv)};
     Status status = read_words(&parser, argc, argv);
     if (!status)
         status = read_command(&parser);
     if (status || options->wants_help || options->wants_version)
         return status;
-    if (options->command == COMMAND_NONE) {
-        print_help(COMMAND_NONE, stderr);
+    if (!options->command) {
+        print_help(NULL, stderr);
         return STATUS_USAGE;
     }
-    status = read_file_and_arguments(&parser);
-    return status ? status : check_combination(&parser);
+    options->output = option_value(options, "output");
+    return read_operands(&parser);
 }

@@ -1,44 +1,41 @@
-// The command line. One table describes the options, for parsing and for --help alike.
+// The command line, taken apart. command.h describes the options, for parsing and --help alike.
 #pragma once
 
 #include "driver/status.h"
-#include "interp/interp.h"
+#include "ir/ir.h"
 #include "sema/sema.h"
 
 typedef VEC(const char *) Words;
-
-typedef enum {
-    COMMAND_RUN,
-    COMMAND_BUILD,
-    COMMAND_CHECK,
-    COMMAND_EMIT,
-    COMMAND_EXPLAIN,
-    COMMAND_INTERP,
-    COMMAND_NONE,
-} Command;
-
-typedef enum { STAGE_AST, STAGE_IR, STAGE_ASYNC, STAGE_C } Stage;
-typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_DOT } ExplainFormat;
+typedef struct Command Command;
 
 typedef struct {
-    Command command;
+    const char *name;  // the long form, or else the letter
+    const char *value; // "" if it takes none
+} GivenOption;
+
+typedef struct {
+    const Command *command;
     bool wants_help, wants_version; // if either is set, there may be no command and no file
+    Words operands;                 // of a command that takes words
     const char *file;
-    Words more_files;   // of a Fortran program
+    Words more_files; // of a Fortran program
+    Words arguments;  // for the program
+    VEC(GivenOption) own;
     const char *output; // NULL without -o
-    Words arguments;    // for the program
+    // The shared options
     SemaOptions sema;
     Words library_folders, libraries;
-    const char *threads; // a checked number, or NULL
+    const char *threads, *ranks; // checked numbers, or NULL
+    Target target;
     bool keep_barriers, unchecked, fast_math, stats;
-    Stage stage;
-    ExplainFormat format;
-    bool races, cost, trace;
-    PramModel model;
+    bool profiles; // the program is to time its FORALLs
 } Options;
 
 // Explains what is wrong, if anything.
 Status parse_options(Arena *arena, int argc, char **argv, Options *options);
 
-// COMMAND_NONE gives the overview.
-void print_help(Command command, FILE *out);
+// One of the command's own options: its last value, or NULL if it was not given; all its values.
+const char *option_value(const Options *options, const char *name);
+Words option_values(Arena *arena, const Options *options, const char *name);
+// The place of its value among its choices.
+int option_choice(const Options *options, const char *name, int otherwise);

@@ -70,6 +70,8 @@ static Words command_line(const Toolchain *toolchain, const char *source, const 
     append(arena, &words, toolchain->compiler);
     append_split(arena, &words, COMMON_FLAGS);
     append_split(arena, &words, toolchain->options->fast_math ? FAST_MATH_FLAGS : EXACT_FLAGS);
+    if (toolchain->options->target != TARGET_THREADS) // code and globals have one address
+        append_split(arena, &words, "-fno-pie -no-pie");
     PUSH(arena, &words, arena_format(arena, "-I%s", toolchain->installation->headers));
     PUSH(arena, &words, "-o");
     PUSH(arena, &words, output);

@@ -395,6 +395,9 @@ struct Proc {
     bool checks_stack; // it may be recursive
 };
 
+// The last two have distributed memory.
+typedef enum { TARGET_THREADS, TARGET_MPI, TARGET_SIMULATOR } Target;
+
 typedef struct {
     Arena *arena;
     const char *name;
@@ -410,4 +413,7 @@ typedef struct {
     bool uses_addresses;
     // Lowering has copied code out of the library, so a listing cannot just import it.
     bool opened_library;
+    // Set by the driver, before lowering
+    Target target;
+    bool is_profiled; // it is to time its FORALLs
 } Program;

@@ -28,7 +28,7 @@ static const Pass to_async[] = {
     PASS(lower_lockstep),
 };
 
-static const Pass for_threads[] = {
+static const Pass for_c[] = {
     PASS(drop_unreachable),
     PASS(drop_checks),
     PASS(analyse),
@@ -87,6 +87,6 @@ void lower_to_async(Program *program, const LowerOptions *options, Report *repor
     run(to_async, COUNT_OF(to_async), program, options, report);
 }
 
-void lower_for_threads(Program *program, const LowerOptions *options, Report *report) {
-    run(for_threads, COUNT_OF(for_threads), program, options, report);
+void lower_for_c(Program *program, const LowerOptions *options, Report *report) {
+    run(for_c, COUNT_OF(for_c), program, options, report);
 }

@@ -22,4 +22,4 @@ void lower_to_async(Program *program, const LowerOptions *options, Report *repor
 // - an aggregate value parameter may be passed by address, as any copy it needs is in the body;
 // - the bounds of a FORALL, and the end of a FOR, are numbers or variables that the body leaves
 //   alone, so they may be evaluated again.
-void lower_for_threads(Program *program, const LowerOptions *options, Report *report);
+void lower_for_c(Program *program, const LowerOptions *options, Report *report);

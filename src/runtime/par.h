@@ -15,6 +15,7 @@
 #include "runtime/core/output.h"
 #include "runtime/core/sets.h"
 #include "runtime/core/streams.h"
+#include "runtime/distributed/hosts.h"
 #include "runtime/net/net.h"
 #include "runtime/threads/collective.h"
 #include "runtime/threads/forall.h"

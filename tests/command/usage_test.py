@@ -49,7 +49,7 @@ class Usage(CommandCase):
             ("run p.par --threads 0", "from 1 to"),
             ("run p.par --threads 2x", "not '2x'"),
             ("run p.par --threads 99999999999999999999", "from 1 to"),
-            ("run p.par --target mpi", "takes threads"),
+            ("run p.par --target gpu", "takes threads|mpi"),
             ("emit p.par --stage llvm", "ast|ir|async|c"),
             ("interp p.par --model pram", "erew|crew|crcw"),
             ("explain p.par --json --dot", "exclude"),

@@ -56,9 +56,16 @@ static void run_program(void) {
 }
 
 void par_run(void (*program)(void), const char *path, int argument_count, char **arguments) {
+    par_run_host(NULL, program, path, argument_count, arguments);
+}
+
+void par_run_host(ParWorkforce (*open)(void), void (*program)(void), const char *path,
+                  int argument_count, char **arguments) {
     par_lib_set_arguments(argument_count, arguments);
     int cpus = par_usable_cpus("");
-    int threads = (int)setting("PAR_THREADS", 1, MOST_THREADS, cpus);
+    ParWorkforce usual = open ? open() : (ParWorkforce){cpus, false};
+    int threads = usual.is_fixed ? usual.threads
+                                 : (int)setting("PAR_THREADS", 1, MOST_THREADS, usual.threads);
     par_create_pool(threads, cpus, (uint64_t)setting("PAR_GRAIN", 0, INT32_MAX, DEFAULT_GRAIN));
     par_catch_failures(path, setting("PAR_STATS", 0, 1, 0) ? print_statistics : NULL);
     mallopt(M_TOP_PAD, HEAP_STEP);

@@ -1,0 +1,42 @@
+// parc interp
+#include "interp/interp.h"
+
+#include "driver/command.h"
+
+static int interp(Compilation *c) {
+    Status status = check_sources(c);
+    if (status)
+        return status;
+    const Options *given = &c->options;
+    Words arguments = program_arguments(c->arena, given);
+    InterpOptions options = {.races = option_value(given, "races"),
+                             .cost = option_value(given, "cost"),
+                             .trace = option_value(given, "trace"),
+                             .model = (PramModel)(MODEL_EREW + option_choice(given, "model", -1)),
+                             .argument_count = (int)arguments.count,
+                             .arguments = (char **)arguments.items,
+                             .in_colour = wants_colour()};
+    FOR_EACH (library, given->libraries)
+        PUSH(c->arena, &options.libraries, *library);
+    FOR_EACH (folder, given->library_folders)
+        PUSH(c->arena, &options.library_folders, *folder);
+    return interpret(c->program, &options);
+}
+
+static const OptionInfo options[] = {
+    {0, "races", NULL, "report races between PARALLEL processes"},
+    {0, "model", "erew|crew|crcw", "check lock-step against a PRAM model"},
+    {0, "cost", NULL, "print steps, work and processes"},
+    {0, "trace", NULL, "show each step with its group and stores"},
+    {0},
+};
+
+const Command interp_command = {
+    .name = "interp",
+    .usage = "FILE [-- ARGS]",
+    .help = "Run a program in the reference interpreter",
+    .operands = TAKES_PROGRAM_AND_ARGUMENTS,
+    .options = options,
+    .shared = OPTIONS_FOR_CHECKING | OPTIONS_FOR_LINKING,
+    .carry_out = interp,
+};

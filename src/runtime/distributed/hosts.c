@@ -1,0 +1,49 @@
+#include "runtime/distributed/hosts.h"
+
+#include "runtime/core/text.h"
+#include "runtime/threads/start.h"
+
+typedef struct {
+    _Alignas(16) ParTask *task;
+} OrderHead;
+
+ParHost par_host;
+bool par_has_open_orders;
+
+static void (*main_program)(void);
+
+void par_on_all_hosts(ParTask *task, const void *data, size_t size) {
+    if (par_has_other_hosts()) {
+        static ParText order;
+        order.length = 0;
+        par_text_append(&order, &(OrderHead){task}, sizeof(OrderHead));
+        par_text_append(&order, data, size);
+        par_transport_order(order.bytes, order.length);
+        par_has_open_orders = true;
+    }
+    task(data, size);
+}
+
+static void run_host(void) {
+    if (par_host.first == 0) {
+        main_program();
+        par_join_hosts();
+        return;
+    }
+    for (;;) {
+        size_t size;
+        const OrderHead *head = par_transport_await(&size);
+        head->task(head + 1, size - sizeof *head);
+    }
+}
+
+static ParWorkforce open_host(void) {
+    par_host = par_transport_open();
+    return (ParWorkforce){par_host.threads, .is_fixed = par_host.is_timed};
+}
+
+void par_run_distributed(void (*program)(void), const char *path, int argument_count,
+                         char **arguments) {
+    main_program = program;
+    par_run_host(open_host, run_host, path, argument_count, arguments);
+}
