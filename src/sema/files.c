@@ -29,6 +29,13 @@ static const char *identity_of(Checker *c, const char *path) {
     return intern(c->arena, &c->names, text, strlen(text));
 }
 
+static const Source *unsaved_text(Checker *c, const char *path) {
+    FOR_EACH (source, c->options->unsaved)
+        if (identity_of(c, (*source)->path) == identity_of(c, path))
+            return *source;
+    return NULL;
+}
+
 typedef struct {
     const char *spellings[2];
 } Extension;
@@ -40,7 +47,7 @@ static const char *existing_file(Checker *c, const char *folder, const char *nam
     for (size_t k = 0; k < COUNT_OF(extension.spellings); k++) {
         const char *path = arena_format(c->arena, "%s%s.%s", folder, name, extension.spellings[k]);
         struct stat status;
-        if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
+        if (unsaved_text(c, path) || (stat(path, &status) == 0 && S_ISREG(status.st_mode)))
             return path;
     }
     return NULL;
@@ -48,8 +55,13 @@ static const char *existing_file(Checker *c, const char *folder, const char *nam
 
 // ---- Files
 
+static Source *read_source(Checker *c, const char *path) {
+    const Source *unsaved = unsaved_text(c, path);
+    return unsaved ? arena_copy(c->arena, unsaved, sizeof *unsaved) : source_read(c->arena, path);
+}
+
 static AstModules read_modules(Checker *c, const char *path, Span wanted_at) {
-    Source *source = source_read(c->arena, path);
+    Source *source = read_source(c, path);
     if (!source) {
         report_error(c->diagnostics, wanted_at, "cannot read %s: %s", path, strerror(errno));
         return (AstModules){0};
@@ -130,7 +142,7 @@ static void set_parts(Checker *c, Unit *unit, AstModules modules) {
 
 // A program that happens to have the module's name does not hide the module.
 static bool holds_program(Checker *c, const char *path) {
-    const Source *source = source_read(c->arena, path);
+    const Source *source = read_source(c, path);
     return source && !memmem(source->text, source->length, "DEFINITION", strlen("DEFINITION"));
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/diagnostics.h"
 #include "ir/ir.h"
+#include "sema/mentions.h"
 
 // -D NAME=VALUE
 typedef struct {
@@ -17,6 +18,8 @@ typedef struct {
     VEC(Override) overrides;
     Sources more_files;  // of a Fortran program
     bool accepts_module; // the file need not be a program: it may be a part of a separate module
+    Sources unsaved;     // an editor's texts, which stand for the modules' files of their paths
+    Mentions *mentions;  // filled in, unless it is NULL
 } SemaOptions;
 
 // NULL if errors were reported, or if an override has a problem.
