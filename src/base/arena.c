@@ -6,6 +6,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+// AddressSanitizer sees a chunk as one object, so under it each allocation gets a chunk of its own.
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+enum { SHARES_CHUNKS = 0 };
+#else
+enum { SHARES_CHUNKS = 1 };
+#endif
+
 // Chunks double in size, so that a short-lived arena is cheap.
 enum { FIRST_CHUNK = 4 * 1024, LARGEST_CHUNK = 1024 * 1024 };
 
@@ -52,6 +62,8 @@ void arena_destroy(Arena *arena) {
 }
 
 void *arena_allocate(Arena *arena, size_t size) {
+    if (!SHARES_CHUNKS)
+        return add_chunk(arena, size);
     size = (size + alignof(max_align_t) - 1) / alignof(max_align_t) * alignof(max_align_t);
     if (size >= arena->room) {
         if (size > arena->chunk_size / 2)
