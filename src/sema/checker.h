@@ -77,7 +77,7 @@ typedef struct {
     bool is_dead; // behind a constant condition that is false
 } Context;
 
-typedef struct {
+typedef struct Checker {
     Arena *arena;
     Diagnostics *diagnostics;
     SemaOptions *options;
@@ -115,6 +115,12 @@ typedef struct {
 
 #define ERROR(c, ...) (report_error((c)->diagnostics, __VA_ARGS__), NULL)
 #define HINT(c, ...) (report_hint((c)->diagnostics, __VA_ARGS__), NULL)
+
+// The thing may be NULL.
+static inline void mention(Checker *c, Span span, MentionKind kind, const void *thing) {
+    if (c->options->mentions && thing)
+        PUSH(c->arena, &c->options->mentions->list, (Mention){span, kind, thing});
+}
 
 static inline Expr *placed(Expr *expr, Span span) {
     if (expr)

@@ -96,6 +96,7 @@ Expr *check_field(Checker *c, const AstExpr *ast) {
                    : NULL;
     }
     const Field *field = find_field(c, record->type, name.text);
+    mention(c, name.span, MENTION_FIELD, field);
     if (!field) {
         report_error(c->diagnostics, name.span, "%s has no field '%s'",
                      record->type->name ? record->type->name : "this record", name.text);

@@ -56,6 +56,7 @@ static Symbol *import_name(Checker *c, Name name) {
 
 static void import_from(Checker *c, const AstImport *import) {
     Symbol *module = import_name(c, import->module);
+    mention(c, import->module.span, MENTION_SYMBOL, module);
     if (module->kind != SYMBOL_MODULE && module->kind != SYMBOL_INVALID)
         report_error(c->diagnostics, import->module.span, "'%s' is %s, not a module",
                      import->module.text, describe_symbol(module));

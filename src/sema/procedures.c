@@ -37,6 +37,8 @@ void enter_procedure(Checker *c, const AstDecl *decl) {
         map_put(c->arena, &c->routines, symbol, routine);
         map_put(c->arena, &c->routines, proc, routine);
     }
+    if (routine->heading != decl)
+        mention(c, name.span, MENTION_SYMBOL, scope_find(c, scope, name.text));
     map_put(c->arena, &c->routines, decl, routine);
     if (decl->proc->block)
         routine->definition = decl;

@@ -19,6 +19,7 @@ static void add_field(Builder *b, RecordMembers *members, Name name, const Type 
     }
     Field *field = NEW(c->arena, Field, .name = name.text, .type = type);
     map_put(c->arena, b->table, name.text, field);
+    mention(c, name.span, MENTION_FIELD, field);
     PUSH(c->arena, members, (RecordMember){.field = field});
 }
 

@@ -7,7 +7,7 @@
 // ---- Reading and matching
 
 static Entity *named_procedure(Translator *t, const AstExpr *ast) {
-    Entity *entity = ast->kind == AST_NAME ? find_entity(t->at.space, ast->name) : NULL;
+    Entity *entity = find_named(t, ast);
     return entity && (entity->kind == ENTITY_PROCEDURE || entity->kind == ENTITY_GENERIC) ? entity
                                                                                           : NULL;
 }

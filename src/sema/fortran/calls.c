@@ -321,6 +321,7 @@ static Value *translate_call(Translator *t, Entity *entity, const AstExpr *call,
                                  "no procedure of the generic name %s takes these arguments",
                                  spelled(t, name.span));
     callee = is_generic ? procedure_of(t, entity) : callee;
+    mention(t->checker, name.span, MENTION_SUBPROGRAM, callee);
     if (!callee)
         return call_unknown(t, entity, name, is_function);
     return is_called_rightly(t, entity, callee, name, is_function)
@@ -342,6 +343,6 @@ Expr *translate_call_statement(Translator *t, const AstExpr *call) {
         return ERROR(
             t, call->span,
             "a type-bound procedure, like all of Fortran 2003's objects, is not supported");
-    const Value *chosen = translate_call(t, find_entity(t->at.space, callee->name), call, false);
+    const Value *chosen = translate_call(t, find_named(t, callee), call, false);
     return chosen ? chosen->expr : NULL;
 }

@@ -234,6 +234,7 @@ static void gather_interface(Translator *t, const AstSpec *spec) {
         PUSH(t->arena, &specifics, *name);
     FOR_EACH (name, specifics) {
         Entity *specific = find_entity(space, name->text);
+        mention(t->checker, name->span, MENTION_ENTITY, specific);
         if (!specific || specific->kind != ENTITY_PROCEDURE)
             report_error(t->diagnostics, name->span, "there is no procedure '%s'",
                          spelled(t, name->span));
@@ -326,6 +327,7 @@ Subprogram *new_subprogram(Translator *t, const AstUnit *ast, Subprogram *host) 
                            ast->name.text ? spelled(t, ast->name.span) : "main", .host = host);
     unit->space = NEW(t->arena, Namespace, SPACE_UNIT, host ? host->space : NULL, .owner = unit);
     unit->usage = survey_unit(t, ast);
+    mention(t->checker, ast->name.span, MENTION_SUBPROGRAM, ast->name.text ? unit : NULL);
     PUSH(t->arena, &t->units, unit);
     FOR_EACH (inner, ast->contained)
         PUSH(t->arena, &unit->contained, new_subprogram(t, *inner, unit));

@@ -47,6 +47,7 @@ static Storage *translate_component(Translator *t, const AstExpr *ast) {
         parent->expr->kind == EXPR_AGGREGATE)
         return ERROR(t, parent->span, "only a variable of a derived type has components");
     Entity *component = map_get(&parent->type.derived->components->table, name.text);
+    mention(t->checker, name.span, MENTION_ENTITY, component);
     if (!component)
         return ERROR(t, name.span, "the type %s has no component '%s'", parent->type.derived->name,
                      spelled(t, name.span));
@@ -302,7 +303,7 @@ static Value *translate_name(Translator *t, const AstExpr *ast) {
 static Value *translate_application(Translator *t, const AstExpr *ast) {
     const AstExpr *callee = ast->call.callee;
     if (callee->kind == AST_NAME && callee != t->at.remote_name) {
-        Entity *entity = find_entity(t->at.space, callee->name);
+        Entity *entity = find_named(t, callee);
         if (is_function_reference(ast, t, entity))
             return translate_function_call(t, entity, ast);
     }

@@ -31,7 +31,9 @@ void enter_entity(Translator *t, Namespace *space, Name name, Entity *entity);
 // An index or a dummy that hides `outer`, which may be NULL, and has the type declared for that.
 Entity *namesake_in(Translator *t, Namespace *space, Name name, Entity *outer);
 Entity *find_entity(const Namespace *space, const char *name);
-// The same from the current place, where an unknown name declares a variable.
+// The same from the current place. NULL for an expression that is no name.
+Entity *find_named(Translator *t, const AstExpr *ast);
+// The same, where an unknown name declares a variable.
 Entity *entity_named(Translator *t, Name name);
 // Goes to where an entity is declared, with that place's entry code open. Returns the way back.
 Situation visit_home(Translator *t, Namespace *home);

@@ -53,8 +53,10 @@ static const char *spelling_of(Translator *t, Name name) {
 
 Entity *own_entity(Translator *t, Namespace *space, Name name) {
     Entity *entity = map_get(&space->table, name.text);
-    if (entity && entity->home == space)
+    if (entity && entity->home == space) {
+        mention(t->checker, name.span, MENTION_ENTITY, entity);
         return entity;
+    }
     if (entity && entity->kind != ENTITY_GENERIC) {
         report_error(t->diagnostics, name.span, "'%s' comes from a module, and is declared again",
                      spelling_of(t, name));
@@ -64,6 +66,7 @@ Entity *own_entity(Translator *t, Namespace *space, Name name) {
         NEW(t->arena, Entity, .name = name, .spelling = spelling_of(t, name), .home = space);
     if (entity && entity->kind == ENTITY_GENERIC)
         PUSH(t->arena, &fresh->specifics, entity);
+    mention(t->checker, name.span, MENTION_ENTITY, fresh);
     enter_entity(t, space, name, fresh);
     PUSH(t->arena, &space->entities, fresh);
     return fresh;
@@ -85,6 +88,12 @@ Entity *find_entity(const Namespace *space, const char *name) {
     return entity;
 }
 
+Entity *find_named(Translator *t, const AstExpr *ast) {
+    Entity *entity = ast->kind == AST_NAME ? find_entity(t->at.space, ast->name) : NULL;
+    mention(t->checker, ast->span, MENTION_ENTITY, entity);
+    return entity;
+}
+
 static Entity *refuse_node_variable(Translator *t, Subprogram *unit, Name name) {
     Entity *entity = own_entity(t, unit->space, name);
     report_error(t->diagnostics, name.span, "'%s' is a node variable, and this is serial code",
@@ -96,6 +105,7 @@ static Entity *refuse_node_variable(Translator *t, Subprogram *unit, Name name) 
 
 Entity *entity_named(Translator *t, Name name) {
     Entity *entity = find_entity(t->at.space, name.text);
+    mention(t->checker, name.span, MENTION_ENTITY, entity);
     Subprogram *unit = t->at.space->owner;
     if (entity && entity->kind == ENTITY_INVALID && !entity->home) {
         report_error(t->diagnostics, name.span, "two modules give '%s' different meanings",
@@ -185,10 +195,12 @@ static void bring_in(Translator *t, Name name, Entity *entity) {
 
 void use_module(Translator *t, const AstSpec *use) {
     const Subprogram *module = find_module(t, use->use.module);
+    mention(t->checker, use->use.module.span, MENTION_SUBPROGRAM, module);
     t->at.space->owner->space->is_incomplete |= !module;
     Map renamed = {0};
     FOR_EACH (name, use->use.names) {
         Entity *entity = module ? public_entity(module->space, name->remote.text) : NULL;
+        mention(t->checker, name->remote.span, MENTION_ENTITY, entity);
         if (module && !entity)
             report_error(t->diagnostics, name->remote.span, "the module %s has no public '%s'",
                          module->name, spelling_of(t, name->remote));

@@ -135,7 +135,7 @@ void translate_net(Translator *t, Entity *entity) {
 // ---- Serial statements
 
 static Net *named_net(Translator *t, const AstExpr *ast) {
-    const Entity *entity = ast->kind == AST_NAME ? find_entity(t->at.space, ast->name) : NULL;
+    const Entity *entity = find_named(t, ast);
     return entity ? entity->net : NULL;
 }
 

@@ -148,6 +148,8 @@ bool translate_fortran(Checker *c, Sources files) {
                         .module = NEW(c->arena, Module, .name = "Main"));
     for (int k = 0; k < MAX_RANK; k++)
         t->positions[k] = var_new(t->arena, VAR_INDEX, "position", &type_longint);
+    if (c->options->mentions)
+        c->options->mentions->translator = t;
     name_types_for_nets(t);
     AstUnits units = {0};
     bool is_usable = true;

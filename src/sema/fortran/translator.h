@@ -231,7 +231,7 @@ typedef struct {
     bool freezes;       // a call may change variables before the expression is used again
 } Situation;
 
-typedef struct {
+typedef struct Translator {
     Arena *arena;
     Diagnostics *diagnostics;
     Checker *checker;

@@ -112,7 +112,7 @@ static bool set_size(Translator *t, const AstExpr *ast, DataType *type) {
 
 static bool find_derived(Translator *t, const AstTypeSpec *spec, DataType *type) {
     const AstExpr *name = selector(spec, "", 0);
-    Entity *entity = name && name->kind == AST_NAME ? find_entity(t->at.space, name->name) : NULL;
+    Entity *entity = name ? find_named(t, name) : NULL;
     if (entity && entity->kind == ENTITY_TYPE)
         type->derived = resolve_derived(t, entity);
     else if (entity ? entity->kind != ENTITY_INVALID : !t->at.space->owner->space->is_incomplete)
