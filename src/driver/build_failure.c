@@ -1,5 +1,7 @@
 #include "driver/build_failure.h"
 
+#include "driver/mpirun.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -83,6 +85,11 @@ Status report_broken_compiler(Arena *arena, const FailedBuild *build) {
     return complain("the C compiler '%s' cannot build even an empty program. Check CC and CFLAGS, "
                     "and that the C library's headers are installed; %s",
                     build->command.items[0], write_log(arena, build));
+}
+
+Status report_broken_mpi(Arena *arena, const FailedBuild *build) {
+    const char *fault = arena_format(arena, "cannot compile for MPI (%s)", write_log(arena, build));
+    return complain_of_no_mpi(build->command.items[0], fault, "MPICC");
 }
 
 Status report_parc_bug(Arena *arena, const FailedBuild *build) {

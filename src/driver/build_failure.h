@@ -14,6 +14,7 @@ typedef struct {
 Status report_known_failure(const FailedBuild *build, const Program *program,
                             Diagnostics *diagnostics);
 
-// Both write a log, and name it.
+// These write a log, and name it.
 Status report_broken_compiler(Arena *arena, const FailedBuild *build);
+Status report_broken_mpi(Arena *arena, const FailedBuild *build);
 Status report_parc_bug(Arena *arena, const FailedBuild *build);

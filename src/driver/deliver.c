@@ -1,5 +1,7 @@
 #include "driver/deliver.h"
 
+#include "driver/mpirun.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -87,6 +89,10 @@ Status start_program(Arena *arena, const Options *options, const Executable *exe
         setenv("PAR_THREADS", options->threads, true);
     if (options->stats)
         setenv("PAR_STATS", "1", true);
+    if (options->target == TARGET_MPI)
+        return run_on_ranks(arena, options, executable, program_arguments(arena, options));
+    if (options->ranks)
+        complain("note: --ranks has no effect without --target mpi");
     fexecve(executable->descriptor, (char **)program_arguments(arena, options).items, environ);
     return complain("cannot start the compiled program: %s", strerror(errno));
 }

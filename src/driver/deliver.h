@@ -23,5 +23,6 @@ Status deliver_executable(const Options *options, const Program *program, Bytes 
 
 // What the program sees as C's argv. A NULL follows the last word.
 Words program_arguments(Arena *arena, const Options *options);
-// Replaces parc by the program. Returns only if that fails.
+// Replaces parc by the program. If that fails, or if the program ran under mpirun, it gives the
+// status to exit with.
 Status start_program(Arena *arena, const Options *options, const Executable *executable);

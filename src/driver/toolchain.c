@@ -1,10 +1,12 @@
 #include "driver/toolchain.h"
 
 #include "driver/build_failure.h"
+#include "driver/mpirun.h"
 #include "driver/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,24 +26,49 @@ static const char EXACT_FLAGS[] = "-ffp-contract=off";
 static const char FAST_MATH_FLAGS[] =
     "-ffp-contract=fast -fassociative-math -freciprocal-math -fno-signed-zeros";
 
-static Words words_of(Arena *arena, const char *variable) {
+static const char TRANSPORT_FLAGS[] = "-std=c11 -D_GNU_SOURCE -O2 -pipe -c";
+// From these, the wrappers of Open MPI and MPICH learn which compiler to call.
+static const char *const WRAPPED_COMPILER[] = {"OMPI_CC", "MPICH_CC"};
+
+Words words_of(Arena *arena, const char *variable, const char *otherwise) {
     Words words = {0};
     const char *text = getenv(variable);
     append_split(arena, &words, text ? text : "");
+    if (words.count == 0)
+        append_split(arena, &words, otherwise);
     return words;
+}
+
+// CC may name a wrapper itself, as on many clusters.
+static Status wrap_for_mpi(Toolchain *toolchain) {
+    Arena *arena = toolchain->arena;
+    const char *compiler = getenv("CC");
+    if (strncmp(basename(toolchain->compiler.items[0]), "mpi", strlen("mpi")) != 0) {
+        for (size_t k = 0; compiler && *compiler && k < COUNT_OF(WRAPPED_COMPILER); k++)
+            setenv(WRAPPED_COMPILER[k], compiler, false);
+        toolchain->compiler = words_of(arena, "MPICC", "mpicc");
+    }
+    if (!find_in_path(arena, toolchain->compiler.items[0]))
+        return complain_of_no_mpi(toolchain->compiler.items[0], "is not found", "MPICC");
+    glob_t found;
+    if (glob(arena_format(arena, "%s/*.c", toolchain->installation->mpi), 0, NULL, &found) != 0)
+        return complain("the installation lacks the sources in %s", toolchain->installation->mpi);
+    for (size_t k = 0; k < found.gl_pathc; k++)
+        PUSH(arena, &toolchain->transport, arena_format(arena, "%s", found.gl_pathv[k]));
+    globfree(&found);
+    return STATUS_SUCCESS;
 }
 
 Status find_toolchain(Arena *arena, const Options *options, const Installation *installation,
                       Toolchain *toolchain) {
-    Words compiler = words_of(arena, "CC");
-    if (compiler.count == 0)
-        PUSH(arena, &compiler, "cc");
+    Words compiler = words_of(arena, "CC", "cc");
     if (!find_in_path(arena, compiler.items[0]))
         return complain("the C compiler '%s' is not found. Install gcc, or name another in CC; "
                         "'parc interp' needs none",
                         compiler.items[0]);
-    *toolchain = (Toolchain){arena, options, installation, compiler, words_of(arena, "CFLAGS")};
-    return STATUS_SUCCESS;
+    *toolchain = (Toolchain){arena, options, installation, compiler,
+                             .user_flags = words_of(arena, "CFLAGS", "")};
+    return options->target == TARGET_MPI ? wrap_for_mpi(toolchain) : STATUS_SUCCESS;
 }
 
 static void append(Arena *arena, Words *words, Words more) {
@@ -64,7 +91,8 @@ static void append_libraries(const Toolchain *toolchain, Words *words) {
     append_split(arena, words, "-lm -pthread");
 }
 
-static Words command_line(const Toolchain *toolchain, const char *source, const char *output) {
+static Words command_line(const Toolchain *toolchain, const char *source, Words objects,
+                          const char *output) {
     Arena *arena = toolchain->arena;
     Words words = {0};
     append(arena, &words, toolchain->compiler);
@@ -76,6 +104,7 @@ static Words command_line(const Toolchain *toolchain, const char *source, const 
     PUSH(arena, &words, "-o");
     PUSH(arena, &words, output);
     PUSH(arena, &words, source);
+    append(arena, &words, objects); // before the runtime, whose transport they replace
     PUSH(arena, &words, toolchain->installation->runtime);
     append_libraries(toolchain, &words);
     append(arena, &words, toolchain->user_flags);
@@ -100,18 +129,23 @@ static void key_add_libraries(CacheKey *key, Arena *arena, Words command) {
             }
 }
 
-void key_add_toolchain(CacheKey *key, const Toolchain *toolchain) {
-    Arena *arena = toolchain->arena;
-    Words command = command_line(toolchain, "", "");
+static void key_add_command(CacheKey *key, const Toolchain *toolchain, Words command) {
     FOR_EACH (word, command) {
         key_add_text(key, *word);
         key_add_file(key, *word); // the runtime, and C files or objects in CFLAGS
     }
     FOR_EACH (word, toolchain->compiler) { // all of "ccache gcc"
-        const char *path = find_in_path(arena, *word);
+        const char *path = find_in_path(toolchain->arena, *word);
         key_add_file(key, path ? path : "");
     }
-    key_add_libraries(key, arena, command);
+    for (size_t k = 0; k < COUNT_OF(WRAPPED_COMPILER); k++)
+        key_add_text(key, getenv(WRAPPED_COMPILER[k]));
+}
+
+void key_add_toolchain(CacheKey *key, const Toolchain *toolchain) {
+    Words command = command_line(toolchain, "", toolchain->transport, "");
+    key_add_command(key, toolchain, command);
+    key_add_libraries(key, toolchain->arena, command);
     key_add_processor(key);
 }
 
@@ -119,13 +153,65 @@ void key_add_toolchain(CacheKey *key, const Toolchain *toolchain) {
 typedef struct {
     const Toolchain *toolchain;
     const char *folder, *source, *output;
+    Words objects;
     HeldInterrupts interrupts;
 } Workshop;
+
+// The objects of the MPI transport are the same for all programs, so the cache keeps them.
+static bool make_transport_object(const Workshop *workshop, const char *source, const char *object,
+                                  FailedBuild *attempt) {
+    const Toolchain *toolchain = workshop->toolchain;
+    Arena *arena = toolchain->arena;
+    *attempt = (FailedBuild){.text = {"", 0}};
+    Words *command = &attempt->command;
+    append(arena, command, toolchain->compiler);
+    append_split(arena, command, TRANSPORT_FLAGS);
+    PUSH(arena, command, arena_format(arena, "-I%s", toolchain->installation->headers));
+    PUSH(arena, command, source);
+    CacheKey key;
+    key_start(&key);
+    key_add_command(&key, toolchain, *command);
+    key_add_file(&key, toolchain->installation->runtime); // which stands for its headers
+    const char *entry = cache_entry(arena, &key);
+
+    Executable made;
+    if (entry && cache_load(arena, entry, &made)) {
+        close(made.descriptor);
+        if (replace_file(arena, object, made.bytes, S_IRUSR | S_IWUSR))
+            return true;
+    }
+    PUSH(arena, command, "-o");
+    PUSH(arena, command, object);
+    if (!run_tool(arena, *command, workshop->folder, &workshop->interrupts, &attempt->messages))
+        return false;
+    made.descriptor = open(object, O_RDONLY | O_CLOEXEC);
+    if (entry && read_whole_file(arena, made.descriptor, &made.bytes))
+        cache_store(arena, entry, made.bytes);
+    close(made.descriptor);
+    return true;
+}
+
+static Status make_transport(Workshop *workshop, const Program *program, Diagnostics *diagnostics) {
+    Arena *arena = workshop->toolchain->arena;
+    FOR_EACH (source, workshop->toolchain->transport) {
+        const char *object = arena_format(arena, "%s/%s.o", workshop->folder, basename(*source));
+        PUSH(arena, &workshop->objects, object);
+        FailedBuild attempt;
+        if (make_transport_object(workshop, *source, object, &attempt))
+            continue;
+        if (is_interrupted(&workshop->interrupts))
+            return STATUS_USAGE;
+        Status status = report_known_failure(&attempt, program, diagnostics);
+        return status ? status : report_broken_mpi(arena, &attempt);
+    }
+    return STATUS_SUCCESS;
+}
 
 static bool try_compiling(const Workshop *workshop, Bytes text, FailedBuild *attempt) {
     Arena *arena = workshop->toolchain->arena;
     attempt->text = text;
-    attempt->command = command_line(workshop->toolchain, workshop->source, workshop->output);
+    attempt->command =
+        command_line(workshop->toolchain, workshop->source, workshop->objects, workshop->output);
     if (!replace_file(arena, workshop->source, text, S_IRUSR | S_IWUSR)) {
         attempt->messages = strerror(errno);
         return false;
@@ -166,7 +252,9 @@ Status compile_c(const Toolchain *toolchain, Bytes text, const Program *program,
     if (workshop.folder) {
         workshop.source = arena_format(arena, "%s/program.c", workshop.folder);
         workshop.output = arena_format(arena, "%s/program", workshop.folder);
-        status = compile_in(&workshop, text, program, diagnostics, executable);
+        status = make_transport(&workshop, program, diagnostics);
+        if (!status)
+            status = compile_in(&workshop, text, program, diagnostics, executable);
         remove_folder(workshop.folder);
     } else {
         status = complain("cannot work in %s: %s; TMPDIR can name another folder",

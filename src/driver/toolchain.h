@@ -10,11 +10,15 @@ typedef struct {
     Arena *arena;
     const Options *options;
     const Installation *installation;
-    Words compiler;   // CC
+    Words compiler;   // CC, or MPICC
     Words user_flags; // CFLAGS
+    Words transport;  // the sources that an MPI program adds to the runtime
 } Toolchain;
 
-// Complains if there is no C compiler.
+// The words of an environment variable, or else those of the default.
+Words words_of(Arena *arena, const char *variable, const char *otherwise);
+
+// Complains if there is no C compiler, or no MPI where the target needs it.
 Status find_toolchain(Arena *arena, const Options *options, const Installation *installation,
                       Toolchain *toolchain);
 

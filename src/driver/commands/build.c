@@ -5,6 +5,9 @@ static int build(Compilation *c) {
     if (c->options.threads || c->options.stats)
         complain("note: --threads and --stats are not built in; the program reads "
                  "PAR_THREADS=N and PAR_STATS=1");
+    if (c->options.ranks)
+        complain("note: --ranks is not built in; start the program with mpirun -n %s",
+                 c->options.ranks);
     Executable executable;
     Status status = check_sources(c);
     if (!status)

@@ -10,40 +10,74 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { STATUS_FAILED = 3, NEAR_STACK_LIMIT = 4 << 20 };
+enum { STATUS_FAILED = 3, NEAR_STACK_LIMIT = 4 << 20, USUAL_MESSAGE = 1024 };
 
 PAR_PER_THREAD uintptr_t par_stack_limit;
+_Atomic uint64_t par_orders_done;
 
 static const char *program_path = "program";
 static void (*say_last_words)(void);
+static const ParHosts *hosts;
 static PAR_PER_THREAD bool is_ending;
 
 // Lets one thread through, as it never unlocks standard output. So no line is cut by the exit.
 static void begin_ending(void) {
     flockfile(stdout);
     is_ending = true;
-    // A node's own words may explain the end. The others may still be writing theirs.
-    const ParText *output = par_self.node ? par_self.collected : NULL;
-    if (output && output->length > 0)
-        fwrite_unlocked(output->bytes, 1, output->length, stdout);
+}
+
+static int leave(int status) {
+    return hosts ? hosts->leave(status) : status;
+}
+
+// The reader has gone, as `head` does, and wants neither more output nor a complaint.
+static _Noreturn void end_unread(void) {
+    is_ending = true;
+    _exit(leave(0));
+}
+
+// Prints what is left to say, and gives the status to exit with.
+static int conclude(ParEnding ending) {
+    begin_ending();
+    if (hosts)
+        ending = hosts->agree(ending);
+    if (ending.message)
+        signal(SIGPIPE, SIG_IGN); // the message matters more than a reader that has gone
+    if (ending.output_size > 0)
+        fwrite_unlocked(ending.output, 1, ending.output_size, stdout);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && !ending.message)
+        par_fail_output();
+    fflush(NULL);
+    if (ending.message)
+        fputs(ending.message, stderr);
+    if (say_last_words)
+        say_last_words();
+    return leave(ending.status);
 }
 
 // Other threads may still be running, so the C library's exit handlers must not.
-static _Noreturn void end_at_once(int status) {
-    if (say_last_words)
-        say_last_words();
-    _exit(status);
+void par_end(ParEnding ending) {
+    _exit(conclude(ending));
+}
+
+// A node's own words may explain the end. The others may still be writing theirs.
+static ParEnding own_ending(int status, const char *message) {
+    const ParText *output = par_self.node ? par_self.collected : NULL;
+    return (ParEnding){status, message, output ? output->bytes : NULL, output ? output->length : 0};
 }
 
 static _Noreturn void report(ParSite site, const char *text, const char *process) {
+    static const char FORM[] = "%s: runtime error: %s%s%s\n";
     begin_ending();
-    signal(SIGPIPE, SIG_IGN); // the message matters more than a reader that has gone
-    fflush(NULL);
     if (!site)
         site = par_self.library_call ? par_self.library_call : program_path;
-    fprintf(stderr, "%s: runtime error: %s%s%s\n", site, text, process ? ", in process " : "",
-            process ? process : "");
-    end_at_once(STATUS_FAILED);
+    const char *in = process ? ", in process " : "";
+    process = process ? process : "";
+    char usual[USUAL_MESSAGE], *longer;
+    bool is_longer =
+        snprintf(usual, sizeof usual, FORM, site, text, in, process) >= USUAL_MESSAGE &&
+        asprintf(&longer, FORM, site, text, in, process) > 0;
+    par_end(own_ending(STATUS_FAILED, is_longer ? longer : usual));
 }
 
 void par_fail_plainly(const char *text, ParSite site) {
@@ -110,23 +144,27 @@ void par_fail_case(ParWide value, ParSite site) {
 void par_fail_output(void) {
     int problem = errno;
     if (problem == EPIPE)
-        _exit(0);
+        end_unread();
     char text[128];
     snprintf(text, sizeof text, "the output cannot be written: %s", strerror(problem));
     report(program_path, text, NULL);
 }
 
 void par_exit(int status) {
-    begin_ending();
-    if (fflush(stdout) != 0 || ferror(stdout))
-        par_fail_output();
-    if (par_in_forall()) {
-        fflush(NULL);
-        end_at_once(status);
-    }
-    if (say_last_words)
-        say_last_words();
-    exit(status);
+    if (par_in_forall())
+        par_end(own_ending(status, NULL));
+    exit(conclude(own_ending(status, NULL)));
+}
+
+static void on_exit_from_c(int status, void *unused) {
+    (void)unused;
+    if (!is_ending)
+        par_end(own_ending(status, NULL));
+}
+
+void par_end_with(const ParHosts *others) {
+    hosts = others;
+    on_exit(on_exit_from_c, NULL);
 }
 
 // Flushing is not safe in a handler, but it usually works, and a second fault ends the attempt.
@@ -147,10 +185,9 @@ static void on_fault(int number, siginfo_t *info, void *context) {
     report(NULL, text, NULL);
 }
 
-// The reader has gone, as `head` does, and wants neither more output nor a complaint.
 static void on_closed_pipe(int number) {
     (void)number;
-    _exit(0);
+    end_unread();
 }
 
 void par_catch_failures(const char *path, void (*last_words)(void)) {

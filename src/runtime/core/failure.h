@@ -30,5 +30,28 @@ __attribute__((noreturn)) void par_exit(int status);
 // `last_words`, if it is not NULL, is called at every end.
 void par_catch_failures(const char *path, void (*last_words)(void));
 
+// ---- A program on several hosts ends once, on the first of them
+
+typedef struct {
+    int status;
+    const char *message; // for standard error, or NULL
+    const char *output;  // the last of the standard output
+    size_t output_size;
+} ParEnding;
+
+typedef struct {
+    // Gives the ending that counts, which may be another host's. It returns on the first host only.
+    ParEnding (*agree)(ParEnding own);
+    // Ends the other hosts, and gives the status for this one to exit with.
+    int (*leave)(int status);
+} ParHosts;
+
+// How many orders this host has carried out, which tells whose ending comes first in the program.
+extern _Atomic uint64_t par_orders_done;
+
+void par_end_with(const ParHosts *others);
+// Ends as if the caller had come to that end.
+PAR_STOPS void par_end(ParEnding ending);
+
 // Below this address the thread's stack counts as exhausted.
 extern PAR_PER_THREAD uintptr_t par_stack_limit;

@@ -11,8 +11,8 @@
 
 typedef struct {
     FILE *stream;
-    bool was_read; // so a byte-order mark is behind us, and `is_terminal` is known
-    bool is_terminal;
+    bool was_read; // so a byte-order mark is behind us, and `is_typed` is known
+    bool is_typed; // perhaps through a pipe, as under mpirun
 } File;
 
 static File files[PAR_LIB_NO_FILE];
@@ -100,8 +100,8 @@ static FILE *stream_to_read(uint32_t number, bool as_text) {
         return NULL;
     File *file = &files[resolve(number)];
     if (!file->was_read)
-        file->is_terminal = isatty(fileno(stream));
-    if (file->is_terminal)
+        file->is_typed = isatty(fileno(stream)) || (stream == stdin && isatty(STDOUT_FILENO));
+    if (file->is_typed)
         fflush(stdout);
     if (!file->was_read && as_text)
         skip_byte_order_mark(stream);

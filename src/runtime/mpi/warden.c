@@ -1,0 +1,274 @@
+#include "runtime/mpi/warden.h"
+
+#include "runtime/core/failure.h"
+#include "runtime/mpi/launcher.h"
+#include "runtime/mpi/transfers.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    STATUS_USAGE = 2,
+    STACK_SIZE = 2 << 20,
+    NAP = 10 * 1000 * 1000, // nanoseconds between two looks for a notice
+    SHORT_NAP = 200 * 1000, // the same once the end is near
+    TAG_NOTICE = 0,
+    TAG_TEXT,
+};
+
+typedef struct {
+    enum {
+        ENDED,    // to rank 0: this rank has come to an end after so many orders
+        QUESTION, // say when you have completed so many
+        PASSED,   // to rank 0: this rank has
+        TELL,     // your ending counts, so send its texts
+        LEAVE,
+    } kind;
+    int rank; // the sender
+    uint64_t orders;
+    int status;                       // these three for ENDED
+    size_t message_size, output_size; // the first counts the zero byte
+    uint64_t messages, bytes;         // for PASSED
+} Notice;
+
+static MPI_Comm wardens;
+static sem_t has_started, has_agreed, has_left, doorbell;
+
+// Written by the thread that ends, each before its flag.
+static ParEnding own;
+static uint64_t own_orders;
+static _Atomic bool has_own, must_leave;
+
+// The warden's alone, but that `agreed` and `total` are read after `has_agreed`.
+static Notice earliest, question, total;
+static bool has_reported, has_earliest, has_question, is_agreed;
+static int answers;
+static ParEnding agreed;
+
+static void notify(int to, Notice notice) {
+    notice.rank = par_ranks.rank;
+    MPI_Send(&notice, sizeof notice, MPI_BYTE, to, TAG_NOTICE, wardens);
+}
+
+static void notify_others(Notice notice) {
+    for (int to = 1; to < par_ranks.size; to++)
+        notify(to, notice);
+}
+
+// ---- On rank 0
+
+static void consider(Notice ending) {
+    if (has_earliest && ending.orders >= earliest.orders)
+        return;
+    earliest = ending;
+    has_earliest = true;
+    answers = 0;
+    total = (Notice){0};
+    notify_others((Notice){QUESTION, .orders = ending.orders});
+}
+
+static void count_answer(Notice answer) {
+    if (answer.orders != earliest.orders)
+        return;
+    answers++;
+    total.messages += answer.messages;
+    total.bytes += answer.bytes;
+}
+
+static ParEnding fetch_ending(Notice ending) {
+    char *texts = malloc(ending.message_size + ending.output_size + 1);
+    if (!texts)
+        return (ParEnding){ending.status, .message = "runtime error: out of memory\n"};
+    char *output = texts + ending.message_size;
+    notify(ending.rank, (Notice){.kind = TELL});
+    MPI_Recv(texts, (int)ending.message_size, MPI_BYTE, ending.rank, TAG_TEXT, wardens,
+             MPI_STATUS_IGNORE);
+    MPI_Recv(output, (int)ending.output_size, MPI_BYTE, ending.rank, TAG_TEXT, wardens,
+             MPI_STATUS_IGNORE);
+    return (ParEnding){ending.status, ending.message_size ? texts : NULL, output,
+                       ending.output_size};
+}
+
+static bool start_thread(void *(*run)(void *), void *argument) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    pthread_t thread;
+    int problem = pthread_create(&thread, &attributes, run, argument);
+    pthread_attr_destroy(&attributes);
+    return problem == 0;
+}
+
+static void *end_for_another(void *unused) {
+    (void)unused;
+    par_end(agreed);
+}
+
+// The warden does not print, as a thread that waits for it may hold the lock of standard output.
+static void decide(void) {
+    if (is_agreed || !has_earliest || answers < par_ranks.size - 1)
+        return;
+    is_agreed = true;
+    agreed = earliest.rank == 0 ? own : fetch_ending(earliest);
+    sem_post(&has_agreed);
+    if (!has_own && !start_thread(end_for_another, NULL)) {
+        fputs(agreed.message ? agreed.message : "", stderr);
+        fflush_unlocked(stdout);
+        _exit(agreed.status);
+    }
+}
+
+// ---- On every rank
+
+static Notice own_notice(void) {
+    return (Notice){ENDED, .orders = own_orders, .status = own.status,
+                    .message_size = own.message ? strlen(own.message) + 1 : 0,
+                    .output_size = own.output_size < INT32_MAX ? own.output_size : INT32_MAX};
+}
+
+static void tell(void) {
+    Notice ending = own_notice();
+    MPI_Send(own.message, (int)ending.message_size, MPI_BYTE, 0, TAG_TEXT, wardens);
+    MPI_Send(own.output, (int)ending.output_size, MPI_BYTE, 0, TAG_TEXT, wardens);
+}
+
+static void heed(Notice notice) {
+    switch (notice.kind) {
+    case ENDED: consider(notice); break;
+    case QUESTION: question = notice, has_question = true; break;
+    case PASSED: count_answer(notice); break;
+    case TELL: tell(); break;
+    case LEAVE: must_leave = true; break;
+    }
+}
+
+static void speak(void) {
+    if (has_own && !has_reported) {
+        has_reported = true;
+        if (par_ranks.rank == 0)
+            consider(own_notice());
+        else
+            notify(0, own_notice());
+    }
+    if (has_question && par_orders_done >= question.orders) {
+        has_question = false;
+        notify(0, (Notice){PASSED, .orders = question.orders, .messages = par_ranks.messages,
+                           .bytes = par_ranks.bytes});
+    }
+    decide();
+}
+
+static void nap(bool is_short) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    time.tv_nsec += is_short ? SHORT_NAP : NAP;
+    time.tv_sec += time.tv_nsec / 1000000000;
+    time.tv_nsec %= 1000000000;
+    sem_clockwait(&doorbell, CLOCK_MONOTONIC, &time);
+}
+
+// Returns with the lock held, when it is time to leave. It never queues for the lock, which would
+// cost worker 0 a system call at each unlocking.
+static void watch(void) {
+    Notice notice;
+    MPI_Request request = MPI_REQUEST_NULL;
+    for (bool is_near_end = false;; nap(is_near_end)) {
+        if (!par_mpi_try_lock())
+            continue;
+        for (int has_come = true; has_come;) {
+            if (request == MPI_REQUEST_NULL)
+                MPI_Irecv(&notice, sizeof notice, MPI_BYTE, MPI_ANY_SOURCE, TAG_NOTICE, wardens,
+                          &request);
+            MPI_Test(&request, &has_come, MPI_STATUS_IGNORE);
+            if (has_come)
+                heed(notice);
+            is_near_end |= has_come || has_own;
+        }
+        if (must_leave)
+            break;
+        speak();
+        par_mpi_unlock();
+    }
+    MPI_Cancel(&request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
+static void *run_warden(void *prepare) {
+    int threading;
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &threading);
+    if (threading < MPI_THREAD_SERIALIZED) {
+        fputs("error: this MPI library was built without support for threads\n", stderr);
+        _exit(STATUS_USAGE);
+    }
+    MPI_Comm_rank(MPI_COMM_WORLD, &par_ranks.rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &par_ranks.size);
+    MPI_Comm_dup(MPI_COMM_WORLD, &wardens);
+    (*(void (**)(void))prepare)();
+    sem_post(&has_started);
+
+    watch();
+    if (par_ranks.rank == 0)
+        notify_others((Notice){.kind = LEAVE});
+    else if (ftrylockfile(stdout) == 0) // what C functions have printed
+        fflush(stdout);
+    MPI_Finalize();
+    if (par_ranks.rank > 0)
+        _exit(0);
+    sem_post(&has_left);
+    return NULL;
+}
+
+// ---- The thread that ends. After a fault inside MPI it ends alone, and mpirun ends the others.
+
+static void wait_for(sem_t *event) {
+    while (sem_wait(event) != 0)
+        continue;
+}
+
+static ParEnding agree(ParEnding ending) {
+    if (par_mpi_has_lock() || has_own) // the second time, writing the last output has failed
+        return ending;
+    own = ending;
+    own_orders = par_orders_done;
+    has_own = true;
+    sem_post(&doorbell);
+    wait_for(&has_agreed);
+    return agreed;
+}
+
+static void print_statistics(void) {
+    const char *wish = getenv("PAR_STATS");
+    if (wish && strtol(wish, NULL, 10) == 1)
+        fprintf(stderr,
+                "ranks: %d\norders: %" PRIu64 "\nmessages: %" PRIu64 "\nbytes: %" PRIu64 "\n",
+                par_ranks.size, par_orders_done, total.messages + par_ranks.messages,
+                total.bytes + par_ranks.bytes);
+}
+
+static int leave(int status) {
+    if (par_mpi_has_lock() || par_ranks.rank > 0)
+        return status;
+    if (has_own)
+        print_statistics();
+    must_leave = true;
+    sem_post(&doorbell);
+    wait_for(&has_left);
+    return par_report_to_launcher(status) ? 0 : status;
+}
+
+void par_mpi_start_warden(void (*prepare)(void)) {
+    sem_t *events[] = {&has_started, &has_agreed, &has_left, &doorbell};
+    for (size_t k = 0; k < sizeof events / sizeof *events; k++)
+        sem_init(events[k], false, 0);
+    if (!start_thread(run_warden, &prepare))
+        par_fail_memory(NULL);
+    wait_for(&has_started);
+    static const ParHosts hosts = {agree, leave};
+    par_end_with(&hosts);
+}
