@@ -29,7 +29,11 @@ void par_lib_argument(int32_t which, char *text, int64_t room) {
     }
 }
 
+double (*par_lib_simulated_seconds)(void);
+
 double par_lib_seconds(void) {
+    if (par_lib_simulated_seconds)
+        return par_lib_simulated_seconds();
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
