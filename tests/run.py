@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from runner.jobs import Job, Tally, find_jobs, run_judge
-from runner.shell import ROOT, Setup
+from runner.shell import ROOT, WAYS, Setup
 
 JUDGE = ROOT / "tests" / "random"
 RANDOM_FAMILIES = {"modula": 1.0, "fortran": 0.5, "nets": 0.1}  # as shares of --random
@@ -22,6 +22,9 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="where parc was built")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--random", type=int, default=200, metavar="N", help="random programs")
+    parser.add_argument("--ways", nargs="+", choices=WAYS, default=WAYS, help="for program tests")
+    parser.add_argument("--ranks", nargs="+", default=[], metavar="N", help="for the way mpi")
+    parser.add_argument("--machines", nargs="+", default=[], metavar="SPEC", help="for the way sim")
     parser.add_argument("-v", "--verbose", action="store_true", help="name passing tests too")
     arguments = parser.parse_args()
     for path in [arguments.build / "parc", *arguments.paths]:
@@ -35,7 +38,8 @@ def main() -> int:
     paths = [path.resolve() for path in arguments.paths]
     total = Tally()
     with tempfile.TemporaryDirectory(prefix="parc-tests-") as scratch:
-        setup = Setup(arguments.build.resolve(), Path(scratch))
+        build = arguments.build.resolve()
+        setup = Setup(build, Path(scratch), arguments.ways, arguments.ranks, arguments.machines)
         jobs = find_jobs(setup, paths)
         pool = ThreadPoolExecutor(arguments.jobs)
         try:

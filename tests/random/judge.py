@@ -6,6 +6,7 @@ The reference is the interpreter. A program that fails is made as small as it ca
 
 import argparse
 import sys
+import tempfile
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ import net_programs
 from generator import FEATURES, generate
 from program import Program
 from verdict import Failure, judge, shrink
-from ways import WAYS, Runner
+from ways import WAYS, Runner, Way, on_machines, on_ranks
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--batch", type=int, default=50, help="how many programs share a module")
     add("--optimise", type=int, default=3, metavar="N", help="let cc optimise one module in N")
     add("--ways", nargs="+", choices=names, default=names, help="what to compare")
+    add("--ranks", nargs="+", metavar="N", help="other counts for the way mpi")
+    add("--machines", nargs="+", metavar="SPEC", help="other machines for the way sim")
     add("--feature", nargs="+", choices=FEATURES, default=[], help="give each Modula one these")
     add("--shrink", type=int, default=3, metavar="N", help="shrink N failures of each kind")
     add("--keep", type=Path, help="the folder for failing programs; by default beside parc")
@@ -59,6 +62,15 @@ def parse_arguments() -> argparse.Namespace:
     if not arguments.print and not arguments.parc.is_file():
         parser.error(f"there is no compiler at {arguments.parc}")
     return arguments
+
+
+def chosen_ways(arguments: argparse.Namespace, family: Family) -> list[Way]:
+    ways = {way.name: way for way in WAYS}
+    if arguments.ranks:
+        ways["mpi"] = on_ranks(arguments.ranks)
+    if arguments.machines:
+        ways["sim"] = on_machines(arguments.machines)
+    return [ways[name] for name in ways if name in set(arguments.ways) - set(family.skipped_ways)]
 
 
 def save(failure: Failure, runner: Runner, folder: Path, seed: int) -> None:
@@ -83,12 +95,13 @@ def main() -> int:
         print(everything[0].module_text(everything), end="")
         return 0
     parc: Path = arguments.parc.resolve()
-    ways = [way for way in WAYS if way.name in set(arguments.ways) - set(family.skipped_ways)]
+    ways = chosen_ways(arguments, family)
+    cache = tempfile.TemporaryDirectory(prefix="parc-random-")
     kinds: list[tuple[str, str]] = []
 
     def judge_batch(batch: int) -> int:
         mine = numbers[batch * arguments.batch :][: arguments.batch]
-        runner = Runner(parc, optimises=batch % arguments.optimise == 0)
+        runner = Runner(parc, Path(cache.name), optimises=batch % arguments.optimise == 0)
         failures = judge(runner, ways, programs(mine))
         for failure in failures:
             kind = (failure.way.name, failure.kind)
@@ -98,7 +111,7 @@ def main() -> int:
             save(failure, runner, arguments.keep or parc.parent / "random", arguments.seed)
         return sum(len(failure.programs) for failure in failures)
 
-    with ThreadPoolExecutor(arguments.jobs) as pool:
+    with cache, ThreadPoolExecutor(arguments.jobs) as pool:
         failed = sum(pool.map(judge_batch, range(-(-arguments.count // arguments.batch))))
     print(f"{arguments.count - failed} passed, {failed} failed")
     return 1 if failed else 0

@@ -38,6 +38,16 @@ class Way:
     threads: tuple[int, ...] = ()  # none for the interpreter
     may_optimise: bool = False
     by_gfortran: bool = False
+    commands: tuple[tuple[str, ...], ...] = ()  # of parc, if it must start the program itself
+
+
+def on_machines(machines: Sequence[str]) -> Way:
+    return Way("sim", commands=tuple(("sim", "--machine", machine) for machine in machines))
+
+
+def on_ranks(counts: Sequence[str]) -> Way:
+    start = ("run", "--target", "mpi", "--threads", "2", "--ranks")
+    return Way("mpi", commands=tuple((*start, count) for count in counts), may_optimise=True)
 
 
 INTERPRETED = Way("interp")
@@ -48,6 +58,8 @@ WAYS = [
     Way("listing-races", from_listing=True, options=("--races",)),
     Way("listing", from_listing=True, threads=(3,)),
     Way("gfortran", by_gfortran=True),
+    on_machines(["ring:3", "mesh:2x4"]),
+    on_ranks(["3"]),
 ]
 
 Outcomes = dict[int, Outcome]  # by program number
@@ -65,12 +77,13 @@ def outcome_of(text: str, source: list[str]) -> Outcome:
 @dataclass(frozen=True)
 class Runner:
     parc: Path
+    cache: Path
     optimises: bool  # the C compiler, in the way that is there for the vector loops
 
     def execute(
         self, command: Sequence[str | Path], folder: Path, text: str = "", **variables: str
     ) -> tuple[int, str]:
-        variables |= {"PARC_VERIFY": "1", "XDG_CACHE_HOME": str(folder)}
+        variables |= {"PARC_VERIFY": "1", "XDG_CACHE_HOME": str(self.cache)}
         try:
             done = subprocess.run(
                 command,
@@ -134,14 +147,22 @@ class Runner:
                 if status != 0:
                     raise Broken(f"gfortran ends with status {status}: {messages[-200:]}")
                 return {way.name: self.run_all([folder / "program"], source, numbers)}
+            flags = "" if self.optimises and way.may_optimise else "-O0"
+            variables = {"CFLAGS": flags, "PAR_GRAIN": "0"}
+            if way.commands:
+                return {
+                    " ".join(words): self.run_all(
+                        [self.parc, *words, source.name], source, numbers, **variables
+                    )
+                    for words in way.commands
+                }
             if not way.threads:
                 command: list[str | Path] = [self.parc, "interp", source.name, *way.options]
                 return {way.name: self.run_all(command, source, numbers)}
-            flags = "" if self.optimises and way.may_optimise else "-O0"
-            self.prepare(folder, "build", source.name, "-o", "program", *way.options, CFLAGS=flags)
+            self.prepare(folder, "build", source.name, "-o", "program", *way.options, **variables)
             return {
                 f"{way.name} at {count} threads": self.run_all(
-                    [folder / "program"], source, numbers, PAR_THREADS=str(count), PAR_GRAIN="0"
+                    [folder / "program"], source, numbers, PAR_THREADS=str(count), **variables
                 )
                 for count in way.threads
             }

@@ -76,6 +76,8 @@ def run_judge(setup: Setup, judge: Path, family: str, count: int, jobs: int) -> 
     command: list[Word] = [sys.executable, judge, "--parc", setup.parc, "--family", family]
     command += ["--seed", "1"]
     command += ["--count", str(count), "--jobs", str(jobs), "--keep", setup.build / "random"]
+    command += ["--ranks", *setup.ranks] if setup.ranks else []
+    command += ["--machines", *setup.machines] if setup.machines else []
 
     def work() -> Tally:
         result = setup.run(command, ROOT, time_limit=JUDGE_TIME_LIMIT)

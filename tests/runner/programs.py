@@ -4,8 +4,10 @@ import difflib
 import json
 import re
 import shutil
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from .expectations import Expectations, Mark
 from .shell import Failure, Result, Setup, Word, encode
@@ -14,6 +16,10 @@ MESSAGE = re.compile(r"^(.+?):(\d+):\d+: (error|warning|runtime error): (.*)$", 
 VECTOR_LOOP = re.compile(r"\.(?:par|f|f90):(\d+):\d+: optimized: loop vectorized")
 ALWAYS_THREADED = {"PAR_GRAIN": "0"}
 SHOWN_DIFFERENCES = 30
+MACHINES = ["ring:3", "mesh:2x3", "hypercube:4", "hypercube:16", "debruijn:7"]
+JOBS = [("1", "2"), ("2", "1"), ("2", "2"), ("3", "1"), ("3", "1"), ("4", "1")]  # ranks, threads
+
+Choice = TypeVar("Choice")
 
 
 def messages_in(errors: str, kind: str) -> list[tuple[Path, Mark]]:
@@ -35,6 +41,8 @@ class ProgramTest:
         self.expected = Expectations(path)
         self.parts = [path.with_name(name) for name in self.expected.words("with")]
         self.options = [*map(str, self.parts), *self.expected.words("options")]
+        self.arguments = ["--", *self.expected.words("arguments")]
+        self.program: list[Word] = [path, *self.options, *self.arguments]
         self.folder = setup.new_folder()
 
     def run(self) -> None:
@@ -49,9 +57,9 @@ class ProgramTest:
             first = first or result
             if result.output != first.output:
                 raise Failure(f"{way}: the ends of the lines differ from the interpreter's")
-        if self.expected.of("vectorised"):
+        if self.expected.of("vectorised") and "threads" in self.setup.ways:
             self.check_vectorised()
-        if self.expected.of("gm2"):
+        if self.expected.of("gm2") and "peer" in self.setup.ways:
             self.check_run("gm2", self.run_gm2())
 
     def parc(self, *words: Word, variables: Mapping[str, str] | None = None) -> Result:
@@ -118,24 +126,41 @@ class ProgramTest:
     # ---- Running
 
     def runs(self) -> Iterator[tuple[str, Result]]:
-        arguments = ["--", *self.expected.words("arguments")]
-        program: Sequence[Word] = [self.path, *self.options, *arguments]
-        yield "interp", self.parc("interp", *self.expected.words("interp"), *program)
-        if self.expected.of("interp"):
-            return
-        yield "1 thread", self.parc("run", "--threads", "1", *program)
-        for way, options in [
-            ("2 threads", ["--threads", "2"]),
-            ("7 threads", ["--threads", "7"]),
-            ("--no-elim", ["--threads", "7", "--no-elim"]),
-        ]:
-            yield way, self.parc("run", *options, *program, variables=ALWAYS_THREADED)
-        if self.expected.of("gfortran"):
+        yield "interp", self.parc("interp", *self.expected.words("interp"), *self.program)
+        for way in [] if self.expected.of("interp") else self.setup.ways:
+            yield from self.runs_in(way)
+
+    def runs_in(self, way: str) -> Iterator[tuple[str, Result]]:
+        if way == "threads":
+            yield "1 thread", self.parc("run", "--threads", "1", *self.program)
+            for threads in ["2", "7"]:
+                yield f"{threads} threads", self.run_threaded("--threads", threads)
+        elif way == "no-elim":
+            yield "--no-elim", self.run_threaded("--threads", "7", "--no-elim")
+        elif way == "peer" and self.expected.of("gfortran"):
             yield "gfortran", self.run_gfortran()
-        if self.expected.is_fortran:
-            return
-        listing: Sequence[Word] = [self.write_listing(), *self.listing_options(), *arguments]
-        yield "async", self.parc("run", "--threads", "2", *listing, variables=ALWAYS_THREADED)
+        elif way == "async" and not self.expected.is_fortran:
+            listing: list[Word] = [self.write_listing(), *self.listing_options(), *self.arguments]
+            yield "async", self.parc("run", "--threads", "2", *listing, variables=ALWAYS_THREADED)
+        elif way == "sim":
+            for machine in self.setup.machines or [self.choose(MACHINES)]:
+                words: list[Word] = ["sim", "--machine", machine, *self.program]
+                yield f"sim {machine}", self.parc(*words, variables=self.distributed())
+        elif way == "mpi":
+            for ranks, threads in [(n, "1") for n in self.setup.ranks] or [self.choose(JOBS)]:
+                words = ["run", "--target", "mpi", "--ranks", ranks, "--threads", threads]
+                result = self.parc(*words, *self.program, variables=self.distributed())
+                yield f"{ranks} ranks of {threads} threads", result
+
+    def run_threaded(self, *options: str) -> Result:
+        return self.parc("run", *options, *self.program, variables=ALWAYS_THREADED)
+
+    def choose(self, choices: Sequence[Choice]) -> Choice:
+        return choices[zlib.crc32(encode(self.path.name)) % len(choices)]
+
+    def distributed(self) -> dict[str, str]:
+        """Most of these programs take longer to optimise than to run."""
+        return ALWAYS_THREADED | ({} if self.choose(range(7)) == 0 else {"CFLAGS": "-O0"})
 
     def write_listing(self) -> Path:
         text = self.output_of("emit", "--stage", "async")
@@ -180,6 +205,8 @@ class ProgramTest:
         if way in ("async", "gm2"):  # their messages name other places
             return
         messages = messages_in(result.errors, "runtime error")
+        if len(messages) > 1 and way != "interp":
+            raise Failure(f"{way}: more than one error\n{result.errors}")
         for mark in self.expected.of("runtime error"):
             if not any(meets(found, mark) for _, found in messages):
                 raise Failure(f"{way}: line {mark.line} has no '{mark.text}'\n{result.errors}")

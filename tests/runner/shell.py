@@ -11,6 +11,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 TIME_LIMIT = 120
 IGNORED_VARIABLES = ("PAR_THREADS", "PAR_STATS", "PAR_GRAIN", "CFLAGS", "LIBRARY_PATH", "MAKEFLAGS")
+WAYS = ("threads", "no-elim", "peer", "async", "sim", "mpi")
 
 Word = str | Path
 
@@ -38,6 +39,9 @@ def encode(text: str) -> bytes:
 class Setup:
     build: Path
     scratch: Path
+    ways: Sequence[str] = WAYS  # of running a program test
+    ranks: Sequence[str] = ()  # without any, the test's name chooses one
+    machines: Sequence[str] = ()  # likewise
 
     @property
     def parc(self) -> Path:

@@ -13,7 +13,7 @@
 enum { STATUS_FAILED = 3, NEAR_STACK_LIMIT = 4 << 20, USUAL_MESSAGE = 1024 };
 
 PAR_PER_THREAD uintptr_t par_stack_limit;
-_Atomic uint64_t par_orders_done;
+_Atomic uint64_t par_orders_done, par_steps_done;
 
 static const char *program_path = "program";
 static void (*say_last_words)(void);
@@ -26,20 +26,20 @@ static void begin_ending(void) {
     is_ending = true;
 }
 
-static int leave(int status) {
-    return hosts ? hosts->leave(status) : status;
+static int leave(ParEnding ending) {
+    return hosts ? hosts->leave(ending) : ending.status;
 }
 
 // The reader has gone, as `head` does, and wants neither more output nor a complaint.
 static _Noreturn void end_unread(void) {
     is_ending = true;
-    _exit(leave(0));
+    _exit(leave((ParEnding){0}));
 }
 
 // Prints what is left to say, and gives the status to exit with.
 static int conclude(ParEnding ending) {
     begin_ending();
-    if (hosts)
+    if (hosts && hosts->agree)
         ending = hosts->agree(ending);
     if (ending.message)
         signal(SIGPIPE, SIG_IGN); // the message matters more than a reader that has gone
@@ -52,7 +52,7 @@ static int conclude(ParEnding ending) {
         fputs(ending.message, stderr);
     if (say_last_words)
         say_last_words();
-    return leave(ending.status);
+    return leave(ending);
 }
 
 // Other threads may still be running, so the C library's exit handlers must not.

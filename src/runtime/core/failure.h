@@ -41,13 +41,15 @@ typedef struct {
 
 typedef struct {
     // Gives the ending that counts, which may be another host's. It returns on the first host only.
+    // NULL if there is one host.
     ParEnding (*agree)(ParEnding own);
-    // Ends the other hosts, and gives the status for this one to exit with.
-    int (*leave)(int status);
+    // After all has been printed: ends the other hosts, and gives the status to exit with.
+    int (*leave)(ParEnding ending);
 } ParHosts;
 
-// How many orders this host has carried out, which tells whose ending comes first in the program.
-extern _Atomic uint64_t par_orders_done;
+// How far this host has come, which tells whose ending is first in the program. An order may have
+// steps that all hosts pass; their count is back at 0 before the order counts as done.
+extern _Atomic uint64_t par_orders_done, par_steps_done;
 
 void par_end_with(const ParHosts *others);
 // Ends as if the caller had come to that end.

@@ -16,6 +16,7 @@ int32_t par_lib_argument_length(int32_t which);
 // Copies as much of an argument as fits, and a zero after it if there is room.
 void par_lib_argument(int32_t which, char *text, int64_t room);
 double par_lib_seconds(void);
+extern double (*par_lib_simulated_seconds)(void); // set on a simulated machine
 bool par_lib_can_allocate(uint64_t size);
 
 // ---- reals.c

@@ -23,15 +23,19 @@ enum {
 };
 
 typedef struct {
+    uint64_t orders, steps;
+} Progress;
+
+typedef struct {
     enum {
-        ENDED,    // to rank 0: this rank has come to an end after so many orders
-        QUESTION, // say when you have completed so many
+        ENDED,    // to rank 0: this rank has come to an end at that point
+        QUESTION, // say when you have come so far
         PASSED,   // to rank 0: this rank has
         TELL,     // your ending counts, so send its texts
         LEAVE,
     } kind;
     int rank; // the sender
-    uint64_t orders;
+    Progress at;
     int status;                       // these three for ENDED
     size_t message_size, output_size; // the first counts the zero byte
     uint64_t messages, bytes;         // for PASSED
@@ -42,7 +46,7 @@ static sem_t has_started, has_agreed, has_left, doorbell;
 
 // Written by the thread that ends, each before its flag.
 static ParEnding own;
-static uint64_t own_orders;
+static Progress own_progress;
 static _Atomic bool has_own, must_leave;
 
 // The warden's alone, but that `agreed` and `total` are read after `has_agreed`.
@@ -50,6 +54,15 @@ static Notice earliest, question, total;
 static bool has_reported, has_earliest, has_question, is_agreed;
 static int answers;
 static ParEnding agreed;
+
+static Progress progress(void) {
+    uint64_t orders = par_orders_done; // first, so that the steps are not an earlier order's
+    return (Progress){orders, par_steps_done};
+}
+
+static bool is_before(Progress a, Progress b) {
+    return a.orders != b.orders ? a.orders < b.orders : a.steps < b.steps;
+}
 
 static void notify(int to, Notice notice) {
     notice.rank = par_ranks.rank;
@@ -64,17 +77,17 @@ static void notify_others(Notice notice) {
 // ---- On rank 0
 
 static void consider(Notice ending) {
-    if (has_earliest && ending.orders >= earliest.orders)
+    if (has_earliest && !is_before(ending.at, earliest.at))
         return;
     earliest = ending;
     has_earliest = true;
     answers = 0;
     total = (Notice){0};
-    notify_others((Notice){QUESTION, .orders = ending.orders});
+    notify_others((Notice){QUESTION, .at = ending.at});
 }
 
 static void count_answer(Notice answer) {
-    if (answer.orders != earliest.orders)
+    if (is_before(earliest.at, answer.at))
         return;
     answers++;
     total.messages += answer.messages;
@@ -127,7 +140,7 @@ static void decide(void) {
 // ---- On every rank
 
 static Notice own_notice(void) {
-    return (Notice){ENDED, .orders = own_orders, .status = own.status,
+    return (Notice){ENDED, .at = own_progress, .status = own.status,
                     .message_size = own.message ? strlen(own.message) + 1 : 0,
                     .output_size = own.output_size < INT32_MAX ? own.output_size : INT32_MAX};
 }
@@ -156,9 +169,9 @@ static void speak(void) {
         else
             notify(0, own_notice());
     }
-    if (has_question && par_orders_done >= question.orders) {
+    if (has_question && !is_before(progress(), question.at)) {
         has_question = false;
-        notify(0, (Notice){PASSED, .orders = question.orders, .messages = par_ranks.messages,
+        notify(0, (Notice){PASSED, .at = question.at, .messages = par_ranks.messages,
                            .bytes = par_ranks.bytes});
     }
     decide();
@@ -235,7 +248,7 @@ static ParEnding agree(ParEnding ending) {
     if (par_mpi_has_lock() || has_own) // the second time, writing the last output has failed
         return ending;
     own = ending;
-    own_orders = par_orders_done;
+    own_progress = progress();
     has_own = true;
     sem_post(&doorbell);
     wait_for(&has_agreed);
@@ -251,15 +264,15 @@ static void print_statistics(void) {
                 total.bytes + par_ranks.bytes);
 }
 
-static int leave(int status) {
+static int leave(ParEnding ending) {
     if (par_mpi_has_lock() || par_ranks.rank > 0)
-        return status;
+        return ending.status;
     if (has_own)
         print_statistics();
     must_leave = true;
     sem_post(&doorbell);
     wait_for(&has_left);
-    return par_report_to_launcher(status) ? 0 : status;
+    return par_report_to_launcher(ending.status) ? 0 : ending.status;
 }
 
 void par_mpi_start_warden(void (*prepare)(void)) {

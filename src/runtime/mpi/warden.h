@@ -2,8 +2,8 @@
 // ends, and stops MPI. So the end comes whatever the workers are doing, and mpirun sees no fault.
 //
 // Rank 0 gives orders without waiting, so ranks may fail at different points of the program. Each
-// tells rank 0 how many orders it had completed. Rank 0 takes the earliest ending that it knows,
-// and asks all ranks to say when they have completed as many. A rank cannot do so only if some
+// tells rank 0 how far it had come. Rank 0 takes the earliest ending that it knows,
+// and asks all ranks to say when they have come as far. A rank cannot do so only if some
 // rank ends earlier still, and then the question is put again.
 #pragma once
 
