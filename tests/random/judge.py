@@ -49,7 +49,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--jobs", type=int, default=2, help="how many modules at once")
     add("--batch", type=int, default=50, help="how many programs share a module")
     add("--optimise", type=int, default=3, metavar="N", help="let cc optimise one module in N")
-    add("--ways", nargs="+", choices=names, default=names, help="what to compare")
+    add("--ways", nargs="+", choices=names, default=names[:6], help="what to compare")
     add("--ranks", nargs="+", metavar="N", help="other counts for the way mpi")
     add("--machines", nargs="+", metavar="SPEC", help="other machines for the way sim")
     add("--feature", nargs="+", choices=FEATURES, default=[], help="give each Modula one these")
