@@ -27,8 +27,8 @@ RUNTIME_OBJECTS := $(RUNTIME_SOURCES:src/%.c=$(BUILD)/obj/%.o)
 RUNTIME_HEADERS := $(patsubst src/%,$(SUPPORT)/include/%,$(call files_in,src/runtime,*.h))
 # parc exports these too, because the interpreter looks them up by name.
 PRIMITIVES := $(filter $(BUILD)/obj/runtime/library/%,$(RUNTIME_OBJECTS))
-# The models of networks serve simulated programs and parc alike.
-MACHINES := $(filter $(BUILD)/obj/runtime/machine/%,$(RUNTIME_OBJECTS))
+# The models of networks and the layouts of arrays serve programs and parc alike.
+MACHINES := $(filter $(addprefix $(BUILD)/obj/runtime/,machine/% distributed/layout.o),$(RUNTIME_OBJECTS))
 
 all: $(BUILD)/parc $(addprefix $(SUPPORT)/,libpar.a stdlib pages mpi) ## build parc (the default); installs nothing
 

@@ -60,6 +60,21 @@ typedef enum {
     OPTIMISATION_COUNT,
 } Optimisation;
 
+// How the processes of a distributed FORALL get at a variable.
+typedef enum {
+    TRAVEL_HOME,     // they run where its elements are
+    TRAVEL_SECTION,  // what is elsewhere, such as a halo, is known beforehand and sent ahead
+    TRAVEL_WHOLE,    // the same, but a subscript is unknown, so all along it is sent
+    TRAVEL_GATHERED, // a first pass finds the elements, and asks their owners in one batch
+    TRAVEL_SENT,     // stores and contributions go to the owners in one batch
+    TRAVEL_SERIAL,   // it is not distributed, and node 0 broadcasts it
+} TravelKind;
+
+typedef struct {
+    const char *name;
+    TravelKind kind;
+} Travel;
+
 typedef struct {
     const ForallOrigin *origin;
     const ForallOrigin *part_of; // the outer SYNC that this one's figures count towards, or NULL
@@ -73,6 +88,10 @@ typedef struct {
     const ForallOrigin *merged_into; // the outer FORALL that shares its loops with it, or NULL
     bool is_scheduled;               // false if no code was made for it on its own
     Schedule schedule;
+    // On a distributed target. A FORALL that has neither is nested, and runs where its parent does.
+    bool is_distributed;  // some phase of it is
+    const char *obstacle; // why some phase runs on node 0 alone, as "it prints"; or NULL
+    VEC(Travel) travels;
 } ForallReport;
 
 // A zeroed report is empty.

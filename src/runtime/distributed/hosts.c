@@ -8,7 +8,7 @@ typedef struct {
 } OrderHead;
 
 ParHost par_host;
-bool par_has_open_orders;
+bool par_has_open_orders, par_is_everywhere;
 
 static void (*main_program)(void);
 

@@ -32,6 +32,9 @@ static inline void par_join_hosts(void) {
     }
 }
 
+// Set on all hosts while each of them runs its own copy of one process.
+extern bool par_is_everywhere;
+
 // In place of par_run.
 __attribute__((noreturn)) void par_run_distributed(void (*program)(void), const char *path,
                                                    int argument_count, char **arguments);

@@ -39,12 +39,14 @@ typedef struct {
 } ParMessage;
 
 typedef enum {
-    PAR_ROUND,  // nodes exchange data, and all wait until the last message has arrived
-    PAR_ERRAND, // serial code fetches or stores; it is no round
+    PAR_ROUND,     // nodes exchange data, and all wait until the last message has arrived
+    PAR_DIRECTION, // one direction of a SEND: a round, even with no message
+    PAR_ERRAND,    // serial code fetches or stores; it is no round
 } ParTraffic;
 
 // Starts the messages that this host sends or receives: at most one for a pair of nodes. Their
-// bytes stay in use until the next `finish`, before which more may be started.
+// bytes stay in use until the next `finish`. Rounds that are started before it follow one another,
+// and the work that is done meanwhile overlaps them. A PAR_ROUND with no message is not counted.
 void par_transport_start(const ParMessage *messages, size_t count, ParTraffic traffic,
                          ParSite site);
 void par_transport_finish(void);
@@ -56,10 +58,15 @@ const ParMessage *par_transport_swap(const ParMessage *messages, size_t *count, 
 
 // ---- What only the simulator needs to know
 
-// The work from here on is that of a node of this host. Serial code runs on node 0.
+// The work from here on is that of a node of this host. The first such call or round after serial
+// code begins a phase, on all nodes at once.
 void par_transport_enter(int node);
-// A phase has ended on all nodes.
+// The phase has ended on all nodes, and serial code goes on, on node 0.
 void par_transport_barrier(ParSite site);
+// All nodes enter a fuzzy barrier, which the next `finish` leaves.
+void par_transport_arrive(ParSite site);
+// Each node writes so many bytes of a file to the nearest disk, or reads them from there.
+void par_transport_disks(const uint64_t *sizes, bool is_writing, ParSite site);
 // The next order carries so many bytes that only node 0 can know: a result, or a table.
 void par_transport_broadcast(size_t size, ParSite site);
 // All nodes learn whether any of them says yes.
