@@ -119,3 +119,21 @@ bool run_tool(Arena *arena, Words command, const char *folder, const HeldInterru
     close(log);
     return succeeded;
 }
+
+bool call_apart(Arena *arena, void (*function)(void *context, int descriptor), void *context,
+                unsigned seconds, Bytes *written) {
+    signal(SIGCHLD, SIG_DFL);
+    int file = memfd_create("answer", MFD_CLOEXEC);
+    pid_t child = file < 0 ? -1 : fork();
+    if (child == 0) {
+        signal(SIGALRM, SIG_DFL);
+        alarm(seconds);
+        function(context, file);
+        _exit(0);
+    }
+    int status = 0;
+    bool has_returned = child > 0 && waitpid(child, &status, 0) == child && status == 0 &&
+                        read_whole_file(arena, file, written);
+    close(file);
+    return has_returned;
+}

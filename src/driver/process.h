@@ -14,3 +14,8 @@ const char *find_in_path(Arena *arena, const char *name);
 // An interrupt stops the tool and all its children, and stays pending. True if the tool succeeded.
 bool run_tool(Arena *arena, Words command, const char *folder, const HeldInterrupts *interrupts,
               const char **messages);
+
+// Calls a function in a copy of this process, and collects what it writes to the descriptor. All
+// else that it does is forgotten. False if it does not return within the time.
+bool call_apart(Arena *arena, void (*function)(void *context, int descriptor), void *context,
+                unsigned seconds, Bytes *written);

@@ -1,7 +1,7 @@
 // What each name in the text stands for, for an editor. The checker notes it only on request.
 #pragma once
 
-#include "base/source.h"
+#include "ir/ir.h"
 
 typedef enum {
     MENTION_SYMBOL,
@@ -33,3 +33,6 @@ typedef struct {
 // False if no name that the checker understood touches the offset. There may have been errors.
 bool find_meaning(const Mentions *mentions, const Source *source, uint32_t offset,
                   Meaning *meaning);
+
+// NULL if the value is no number, character or text.
+const char *describe_constant(struct Checker *c, const Expr *value);

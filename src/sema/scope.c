@@ -29,6 +29,7 @@ static void report_clash(Checker *c, const Symbol *earlier, Span span) {
 
 void scope_enter(Checker *c, Scope *scope, Symbol *symbol, Span span) {
     const char *name = symbol->name.text;
+    mention(c, span, MENTION_SYMBOL, symbol);
     Symbol *earlier = scope_own(scope, name);
     // A definition and its implementation are one scope.
     if (!earlier && scope->unit && scope->unit->symbol && scope->outer &&
@@ -110,11 +111,13 @@ static Symbol *qualified_symbol(Checker *c, const AstExpr *ast, int qualifiers) 
         symbol = scope_find(c, c->at.scope, ast->name);
         if (!symbol)
             return undeclared(c, (Name){ast->name, ast->span});
+        mention(c, ast->span, MENTION_SYMBOL, symbol);
     } else if (ast->kind == AST_SELECT && qualifiers < LONGEST_QUALIFICATION) {
         Symbol *module = qualified_symbol(c, ast->select.base, qualifiers + 1);
         if (!module || module->kind != SYMBOL_MODULE)
             return module && module->kind == SYMBOL_INVALID ? module : NULL;
         symbol = find_export(c, module, ast->select.name);
+        mention(c, ast->select.name.span, MENTION_SYMBOL, symbol);
     } else {
         return NULL;
     }

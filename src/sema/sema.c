@@ -33,6 +33,8 @@ static Checker *run_checker(Diagnostics *diagnostics, const Source *source, Sema
     Arena *arena = diagnostics->arena;
     Checker *c = NEW(arena, Checker, .arena = arena, .diagnostics = diagnostics, .options = options,
                      .program = NEW(arena, Program, .arena = arena));
+    if (options->mentions)
+        *options->mentions = (Mentions){.checker = c};
     c->nets = nets_new(diagnostics, c->program, hints);
     predeclare(c);
     prepare_overrides(c);

@@ -1,14 +1,18 @@
 // parc lsp
 #include "driver/command.h"
+#include "driver/lsp/server.h"
 
-static int lsp(Compilation *c) {
-    return complain("'%s' is not built yet", c->options.command->name);
-}
+static const OptionInfo options[] = {
+    {0, "stdio", NULL, "use standard input and output, as always"},
+    {0},
+};
 
 const Command lsp_command = {
     .name = "lsp",
-    .usage = "",
+    .usage = "[-I FOLDER]",
     .help = "Serve an editor by the Language Server Protocol",
     .operands = TAKES_NOTHING,
-    .carry_out = lsp,
+    .options = options,
+    .shared = 1 << OPTION_INCLUDE,
+    .carry_out = serve_editor,
 };
