@@ -9,6 +9,7 @@
 #include "runtime/threads/job.h"
 #include "runtime/threads/parking.h"
 #include "runtime/threads/pool.h"
+#include "runtime/threads/profile.h"
 #include "runtime/threads/stealing.h"
 #include "runtime/threads/team.h"
 
@@ -19,6 +20,7 @@ static inline void begin(ParJob *job, const ParPlan *plan, const ParRange *range
         count = par_times(count, ranges[k].count);
     if (PAR_UNLIKELY(count > INT64_MAX))
         par_fail("a FORALL cannot start more than MAX(LONGINT) processes", plan->site);
+    par_begin_phase(plan->site);
     job->plan = plan;
     job->ranges = ranges;
     job->count = job->units = count;
@@ -49,10 +51,13 @@ static inline void run(const ParJob *job) {
 }
 
 static inline void end(const ParPlan *plan) {
-    if (par_in_forall() || plan->is_internal)
+    if (par_in_forall())
         return;
-    par_tally(PAR_BARRIERS);
-    par_settle(NULL, UINT64_MAX);
+    if (!plan->is_internal) {
+        par_tally(PAR_BARRIERS);
+        par_settle(NULL, UINT64_MAX);
+    }
+    par_end_phase(!plan->is_internal);
 }
 
 void par_forall(const ParPlan *plan, const void *captures) {

@@ -7,6 +7,7 @@
 #include "runtime/threads/deadlock.h"
 #include "runtime/threads/job.h"
 #include "runtime/threads/pool.h"
+#include "runtime/threads/profile.h"
 #include "runtime/threads/stealing.h"
 #include "runtime/threads/team.h"
 
@@ -249,6 +250,7 @@ static void run_next(void) {
 }
 
 OWN_FRAME void par_serve_waiting(void) {
+    par_set_busy(true);
     par_lock_scheduler();
     scheduler.worker = par_worker;
     movers++;
@@ -259,6 +261,7 @@ OWN_FRAME void par_serve_waiting(void) {
     if (--movers == 0 && waiters)
         par_fail_deadlock(waiters);
     par_unlock_scheduler();
+    par_set_busy(false);
 }
 
 // ---- Starting a FORALL
@@ -278,6 +281,7 @@ static void run_outermost(Family *family) {
     open_family(family);
     par_unlock_scheduler();
     ParPatience patience = {0};
+    par_set_busy(false);
     // Acquire: sees the stores of all the processes.
     while (atomic_load_explicit(&family->unfinished, memory_order_acquire) > 0) {
         if (par_has_waiting_work()) {
@@ -287,6 +291,7 @@ static void run_outermost(Family *family) {
             par_steal_or_pause(&patience);
         }
     }
+    par_set_busy(true);
     par_stop_pausing(&patience);
 }
 

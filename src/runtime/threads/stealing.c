@@ -3,6 +3,7 @@
 #include "runtime/core/failure.h"
 #include "runtime/threads/forall.h"
 #include "runtime/threads/job.h"
+#include "runtime/threads/profile.h"
 #include "runtime/threads/team.h"
 
 enum { OFFER_EMPTY, OFFER_OPEN, OFFER_BEING_TAKEN };
@@ -98,10 +99,12 @@ static bool take_back(Loop *loop) {
 // Acquire: sees the stores of the stolen processes.
 static void wait_for_thieves(Loop *loop) {
     ParPatience patience = {0};
+    par_set_busy(false);
     while (atomic_load_explicit(&loop->offers_finished, memory_order_acquire) != loop->offers) {
         keep_offering();
         par_steal_or_pause(&patience);
     }
+    par_set_busy(true);
     par_stop_pausing(&patience);
 }
 
@@ -140,7 +143,9 @@ static bool steal_from(ParWorker *victim, ParPatience *patience) {
 
     par_stop_pausing(patience);
     par_tally(PAR_STEALS);
+    par_set_busy(true);
     par_run_stealable(loop->job, from, to);
+    par_set_busy(false);
     // Release: hands over the processes' stores. The loop may be gone right after.
     atomic_fetch_add_explicit(&loop->offers_finished, 1, memory_order_release);
     par_wake(victim);

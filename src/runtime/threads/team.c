@@ -4,6 +4,7 @@
 #include "runtime/threads/job.h"
 #include "runtime/threads/parking.h"
 #include "runtime/threads/pool.h"
+#include "runtime/threads/profile.h"
 #include "runtime/threads/stealing.h"
 
 #include <string.h>
@@ -91,7 +92,9 @@ static void help(void) {
             par_stop_pausing(&patience);
             if (!claim(self, share))
                 continue;
+            par_set_busy(true);
             run_share(self->mail.job, self->number, self->mail.team_size);
+            par_set_busy(false);
             // Release: hands the processes' stores to worker 0.
             atomic_store_explicit(&self->mail.finished, share, memory_order_release);
             par_wake(&par_pool.workers[0]);
@@ -159,9 +162,11 @@ static void join(const ParJob *job, int team_size) {
     if (all_done)
         return;
     ParPatience patience = {0};
+    par_set_busy(false);
     for (int k = 1; k < team_size; k++)
         while (!has_finished(&par_pool.workers[k]))
             par_steal_or_pause(&patience);
+    par_set_busy(true);
     par_stop_pausing(&patience);
 }
 
