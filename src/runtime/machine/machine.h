@@ -29,13 +29,14 @@ typedef enum { PAR_SPREAD_AUTO, PAR_SPREAD_ALWAYS, PAR_SPREAD_NEVER } ParSpreadi
 typedef struct {
     double ts, th, tb, op, tau;
     double td;     // per byte to or from a disk
+    double tr;     // for a restart after a fault
     int switching; // a ParSwitching
     int map;       // a ParMapping
     int spares;
     int mode;              // a ParMode
     int merge;             // whether SIMD mode runs what two branches have in common only once
     int disks;             // every so-manieth node has one; 0 if only node 0 has
-    int checkpoint;        // rounds between two of them; 0 leaves that to the simulator
+    int checkpoint;        // rounds between two of them
     int broadcast;         // whether broadcasts have a network of their own
     int fuzzy;             // whether barriers have an enter and a leave signal
     int chains;            // of the barrier network: one each way, or one and a return wire
@@ -50,7 +51,7 @@ typedef struct {
     double busy;              // for so long in all
     double free_at;
     uint32_t round, load; // the last round that used it, and its messages in that round
-} ParLink;
+} ParMachineLink;
 
 typedef struct ParKind ParKind;
 typedef struct ParMachineState ParMachineState;
@@ -63,7 +64,7 @@ typedef struct {
     int rank, extents[PAR_MOST_AXES]; // of a grid or hypercube, last axis fastest; else rank is 0
     int stages, switches;             // 0 unless the network is switched
     int places, link_count;
-    ParLink *links;
+    ParMachineLink *links;
     int32_t *place_of; // for each node and then each spare; a dead node gets its spare's number
     int32_t *node_at;  // the inverse
     bool *is_dead;     // for each place
@@ -95,6 +96,16 @@ int par_machine_hops(const ParMachine *machine, int from, int to);
 // Chooses a different node for each point of a grid that has at most as many points as there are
 // nodes. The last coordinate varies fastest, and point 0 gets node 0.
 void par_machine_embed(const ParMachine *machine, int rank, const int *extents, int32_t *nodes);
+
+typedef struct {
+    int32_t from, to;
+} ParPointPair;
+
+// The same where it is known which points talk to each other, so that they need not be neighbours
+// in the grid. There may be more points than nodes: the result is false unless the machine has an
+// assignment of its own for them, as the dragon net has for a torus or mesh.
+bool par_machine_embed_net(const ParMachine *machine, int rank, const int *extents,
+                           const ParPointPair *pairs, size_t count, int32_t *nodes);
 
 // ---- Messages
 
@@ -180,4 +191,4 @@ bool par_machine_divide(const ParMachine *whole, int count, ParRectangle *rectan
 ParMachine *par_machine_cut(ParMachine *whole, ParRectangle rectangle, ParRefusal *refusal);
 // What a node and a link of that machine are in the whole.
 int par_node_in_whole(const ParMachine *whole, ParRectangle rectangle, int node);
-int par_link_in_whole(const ParMachine *whole, ParRectangle rectangle, const ParLink *link);
+int par_link_in_whole(const ParMachine *whole, ParRectangle rectangle, const ParMachineLink *link);

@@ -1,0 +1,248 @@
+// Delivery through routers with finite buffers, as on Triton/1. A router has a buffer for each link
+// that leads to it and one for its processor. Packets leave a buffer in order and one at a time,
+// and only for a buffer with room. Three measures keep that from deadlock:
+//
+// - Static priority: a router serves its links' buffers in a fixed order, and its processor's last.
+// - Admission control: a processor sends only into a buffer that is less than half full. So there
+//   is always room somewhere, and as every router can reach every other, some packet is next to it.
+// - Detours: a packet that has waited too long for room takes any link that has some. How long
+//   varies by a fixed pseudo-random sequence, so that no pattern of detours repeats for ever.
+#include "runtime/machine/events.h"
+#include "runtime/machine/round.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { NONE = 0, PATIENCE = 8 }; // in times that it takes to empty a full buffer
+
+typedef struct {
+    ParPiece piece; // in a processor's buffer: all that is left of a message
+    double ready;
+    int32_t next;
+} Packet;
+
+// That of a link has the link's number, and that of a processor comes after those.
+typedef struct {
+    int32_t first, last; // packets
+    int32_t taken;       // places, also by packets that are still coming or going
+    int32_t next;        // of the same router, in the order of priority; -1 at the end
+    bool is_sending, may_detour;
+    uint64_t timer; // the order of the event that ends the first packet's patience, or 0
+    double alarm;   // when the router looks at it again, or 0
+} Buffer;
+
+typedef enum { ALARM, PACKET_HAS_LEFT, ROOM_IS_MADE, PATIENCE_ENDS } Happening;
+
+typedef struct {
+    ParRound *round;
+    const ParMachine *machine;
+    Buffer *buffers;
+    int32_t *first_buffer; // of each router
+    Packet *packets;       // packet 0 is NONE
+    int32_t packet_count, packet_capacity, unused;
+    ParEvents events;
+    uint64_t event_count;
+    double now, patience;
+} Network;
+
+// The buffers are empty between rounds, so they are made only once.
+static void find_buffers(Network *net) {
+    const ParMachine *machine = net->machine;
+    int count = machine->link_count + machine->places;
+    bool is_new = !machine->state->workspace;
+    if (is_new)
+        machine->state->workspace = par_block(count, sizeof(Buffer) + sizeof(int32_t));
+    net->buffers = machine->state->workspace;
+    net->first_buffer = (int32_t *)(net->buffers + count);
+    if (!is_new)
+        return;
+    for (int router = 0; router < machine->places; router++) {
+        net->first_buffer[router] = machine->link_count + router;
+        net->buffers[machine->link_count + router].next = -1;
+    }
+    for (int link = machine->link_count - 1; link >= 0; link--) {
+        net->buffers[link].next = net->first_buffer[machine->links[link].to];
+        net->first_buffer[machine->links[link].to] = link;
+    }
+}
+
+static bool is_processors(const Network *net, int buffer) {
+    return buffer >= net->machine->link_count;
+}
+
+static int router_of(const Network *net, int buffer) {
+    return is_processors(net, buffer) ? buffer - net->machine->link_count
+                                      : net->machine->links[buffer].to;
+}
+
+// ---- Events
+
+// Patience ends only when nothing else is left to happen at that time, which may be all there is.
+static uint64_t schedule(Network *net, double time, Happening what, int buffer) {
+    uint64_t order = ++net->event_count;
+    if (what == PATIENCE_ENDS)
+        order = par_scramble(order) << 40 | order | (uint64_t)1 << 63;
+    par_schedule(&net->events, (ParEvent){time, order, what, buffer});
+    return order;
+}
+
+static void set_alarm(Network *net, int buffer, double time) {
+    if (time != INFINITY && (net->buffers[buffer].alarm != time || time == 0))
+        schedule(net, net->buffers[buffer].alarm = time, ALARM, buffer);
+}
+
+static void start_timer(Network *net, int number) {
+    Buffer *buffer = &net->buffers[number];
+    double variation = (double)(par_scramble(net->event_count) % 1024) / 1024;
+    if (!buffer->timer)
+        buffer->timer =
+            schedule(net, net->now + net->patience * (1 + variation), PATIENCE_ENDS, number);
+}
+
+// ---- Buffers
+
+static void push(Network *net, int number, ParPiece piece, double ready) {
+    int packet = net->unused;
+    if (packet) {
+        net->unused = net->packets[packet].next;
+    } else if ((packet = ++net->packet_count) >= net->packet_capacity) {
+        net->packet_capacity = 2 * packet + 16;
+        net->packets = par_resized_block(net->packets, net->packet_capacity, sizeof(Packet));
+    }
+    net->packets[packet] = (Packet){piece, ready, NONE};
+    Buffer *buffer = &net->buffers[number];
+    if (buffer->first) {
+        net->packets[buffer->last].next = packet;
+    } else {
+        buffer->first = packet;
+        set_alarm(net, number, ready);
+    }
+    buffer->last = packet;
+    buffer->taken++;
+}
+
+// Cuts off one packet if the first entry is longer.
+static ParPiece pop(Network *net, Buffer *buffer) {
+    int packet = buffer->first;
+    ParPiece *rest = &net->packets[packet].piece;
+    ParPiece piece = *rest;
+    uint64_t longest = net->machine->keys.packet;
+    buffer->timer = 0;
+    buffer->may_detour = false;
+    if (longest && piece.size > longest) {
+        *rest = (ParPiece){piece.message, false, piece.size - longest};
+        buffer->taken++;
+        piece.size = longest;
+        return piece;
+    }
+    buffer->first = net->packets[packet].next;
+    net->packets[packet].next = net->unused;
+    net->unused = packet;
+    return piece;
+}
+
+// ---- Routers
+
+static bool has_room(const Network *net, int from, int link) {
+    int size = net->machine->keys.buffer;
+    return net->buffers[link].taken < (is_processors(net, from) ? size / 2 : size);
+}
+
+// Sends a buffer's first packet if the link can take it. Gives when to try again, unless another
+// event will say so.
+static double try_link(Network *net, int from, int link) {
+    const ParMachineLink *wire = &net->machine->links[link];
+    if (!has_room(net, from, link))
+        return INFINITY;
+    if (wire->free_at > net->now)
+        return wire->free_at;
+    ParPiece piece = pop(net, &net->buffers[from]);
+    push(net, link, piece, par_cross(net->round, piece, link, net->now));
+    net->buffers[from].is_sending = true;
+    schedule(net, wire->free_at, PACKET_HAS_LEFT, from);
+    return INFINITY;
+}
+
+static void forward(Network *net, int from, int router, int destination) {
+    Buffer *buffer = &net->buffers[from];
+    int shortest = par_next_link(net->machine, router, destination);
+    bool is_blocked = !has_room(net, from, shortest);
+    double retry = try_link(net, from, shortest);
+    if (is_blocked && !is_processors(net, from))
+        start_timer(net, from);
+    const int32_t *first_link = net->machine->state->first_link;
+    if (is_blocked && buffer->may_detour) {
+        for (int link = first_link[router]; link < first_link[router + 1] && !buffer->is_sending;
+             link++)
+            retry = fmin(retry, try_link(net, from, link));
+        net->round->result.detours += buffer->is_sending;
+    }
+    if (!buffer->is_sending)
+        set_alarm(net, from, retry);
+}
+
+static void serve_buffer(Network *net, int number, int router) {
+    Buffer *buffer = &net->buffers[number];
+    while (buffer->first && !buffer->is_sending) {
+        const Packet *packet = &net->packets[buffer->first];
+        if (packet->ready > net->now) {
+            set_alarm(net, number, packet->ready);
+            return;
+        }
+        int destination = net->machine->place_of[net->round->transfers[packet->piece.message].to];
+        if (destination != router) {
+            forward(net, number, router, destination);
+            return;
+        }
+        par_arrive(net->round, pop(net, buffer), net->now);
+        schedule(net, net->now, ROOM_IS_MADE, number);
+    }
+}
+
+static void serve_router(Network *net, int router) {
+    for (int buffer = net->first_buffer[router]; buffer >= 0; buffer = net->buffers[buffer].next)
+        serve_buffer(net, buffer, router);
+}
+
+static void make_room(Network *net, int buffer) {
+    net->buffers[buffer].taken--;
+    if (!is_processors(net, buffer))
+        serve_router(net, net->machine->links[buffer].from);
+}
+
+static void happen(Network *net, ParEvent event) {
+    Buffer *buffer = &net->buffers[event.where];
+    net->now = event.time;
+    switch ((Happening)event.what) {
+    case ALARM: buffer->alarm = buffer->alarm == event.time ? 0 : buffer->alarm; break;
+    case PACKET_HAS_LEFT:
+        buffer->is_sending = false;
+        make_room(net, event.where);
+        break;
+    case ROOM_IS_MADE: make_room(net, event.where); return;
+    case PATIENCE_ENDS: buffer->may_detour |= buffer->timer == event.order; break;
+    }
+    serve_router(net, router_of(net, event.where));
+}
+
+void par_deliver_buffered(ParRound *round) {
+    const ParMachine *machine = round->machine;
+    const ParKeys *keys = &machine->keys;
+    Network net = {.round = round, .machine = machine};
+    find_buffers(&net);
+    double longest = 0;
+    for (int k = 0; k < round->count; k++) {
+        int message = round->travelling[k];
+        ParTransfer *transfer = &round->transfers[message];
+        transfer->sent = par_spend_start_up(round, transfer->from, transfer->ready);
+        push(&net, machine->link_count + machine->place_of[transfer->from],
+             par_whole_message(round, message), transfer->sent);
+        longest = fmax(longest, (double)transfer->size);
+    }
+    longest = keys->packet ? fmin(longest, keys->packet) : longest;
+    net.patience = PATIENCE * keys->buffer * (keys->th + longest * keys->tb);
+    while (net.events.count)
+        happen(&net, par_next_event(&net.events));
+    free(net.events.heap);
+    free(net.packets);
+}
