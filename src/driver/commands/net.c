@@ -302,7 +302,7 @@ static int net(Compilation *c) {
 static const OptionInfo options[] = {
     OUTPUT_OPTION,
     {0, "json", NULL, "print JSON"},
-    {0, "route", "PATTERN", "route a file of destinations, or " TRAFFIC_NAMES},
+    {0, "route", "PATTERN", "random, all-to-all, transpose, mesh:4x4, ..., or a file"},
     {0, "size", "BYTES", "of each message (default 8)"},
     {0, "seed", "N", "of the random permutation (default 1)"},
     {0, "repeat", "N", "send each message N times"},
@@ -314,7 +314,7 @@ static const OptionInfo options[] = {
 
 const Command net_command = {
     .name = "net",
-    .usage = "SPEC [--json] [--route PATTERN] [--fail WHAT] [--svg PATH]",
+    .usage = "SPEC [--route PATTERN]",
     .help = "Describe a network, or route traffic through it",
     .operands = TAKES_WORDS,
     .options = options,
