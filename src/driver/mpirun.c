@@ -31,8 +31,8 @@ static const char *const SETTINGS[][2] = {
     // One machine needs no search for network cards, which takes longer than many programs.
     {"OMPI_MCA_pml", "ob1"},
     {"OMPI_MCA_btl", "^openib,ofi,uct,usnic"},
+    {"HWLOC_COMPONENTS", "-gl,-opencl,-pci,-linuxio,-x86"},
     {"OMPI_MCA_odls_base_sigkill_timeout", "0"}, // no pause of seconds after an interrupt
-    {"OMPI_MCA_mpi_yield_when_idle", "0"},       // the transport knows better when to
 };
 
 typedef struct {

@@ -1,5 +1,5 @@
-// Orders go down a tree of ranks, and the answers to a join come up it. A rank passes an order on
-// before it carries it out.
+#include "runtime/mpi/orders.h"
+
 #include "runtime/distributed/transport.h"
 #include "runtime/mpi/transfers.h"
 
@@ -19,8 +19,11 @@ typedef struct {
 
 enum { FIRST_BYTES = FIRST_PART - sizeof(Head) };
 
+_Atomic uint64_t par_orders_given;
+
 static ParTransfers transfers;
 static ParBuffer order;
+static MPI_Request next_order = MPI_REQUEST_NULL;
 
 static int parent(void) {
     return (par_ranks.rank - 1) / CHILDREN;
@@ -66,16 +69,17 @@ void par_transport_join(void) {
 }
 
 void par_transport_order(const void *bytes, size_t size) {
-    static unsigned issued;
-    if (++issued % MOST_AHEAD == 0)
+    if (++par_orders_given % MOST_AHEAD == 0)
         par_transport_join();
     issue((Head){.size = size}, bytes);
 }
 
 static Head *receive_order(void) {
     Head *head = par_mpi_reserve(&order, FIRST_PART);
-    par_mpi_receive(&transfers, head, FIRST_PART, parent(), PAR_TAG_ORDER);
-    par_mpi_wait(&transfers);
+    par_mpi_lock();
+    MPI_Irecv(head, FIRST_PART, MPI_BYTE, parent(), PAR_TAG_ORDER, MPI_COMM_WORLD, &next_order);
+    par_mpi_unlock();
+    par_mpi_wait_for(&next_order, 1, 0);
     if (head->size > FIRST_BYTES) {
         head = par_mpi_reserve(&order, sizeof *head + head->size);
         par_mpi_receive(&transfers, order.bytes + FIRST_PART, head->size - FIRST_BYTES, parent(),
@@ -83,6 +87,10 @@ static Head *receive_order(void) {
         par_mpi_wait(&transfers);
     }
     return head;
+}
+
+void par_mpi_await_no_more(void) {
+    par_mpi_withdraw(&next_order);
 }
 
 void *par_transport_await(size_t *size) {

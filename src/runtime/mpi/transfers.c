@@ -99,18 +99,27 @@ static bool is_done(MPI_Request *request) {
     return done;
 }
 
-void par_mpi_wait(ParTransfers *transfers) {
-    MPI_Request *requests = (MPI_Request *)transfers->requests.bytes;
-    size_t count = transfers->requests.length / sizeof(MPI_Request);
+void par_mpi_wait_for(MPI_Request *requests, size_t count, size_t bytes) {
     int64_t start = 0;
     for (size_t k = 0; k < count; k++)
         while (!is_done(&requests[k])) {
             int64_t time = now();
             start = start ? start : time;
-            pause_after(time - start, transfers->bytes);
+            pause_after(time - start, bytes);
         }
+}
+
+void par_mpi_wait(ParTransfers *transfers) {
+    par_mpi_wait_for((MPI_Request *)transfers->requests.bytes,
+                     transfers->requests.length / sizeof(MPI_Request), transfers->bytes);
     transfers->requests.length = 0;
     transfers->bytes = 0;
+}
+
+void par_mpi_withdraw(MPI_Request *request) {
+    if (*request != MPI_REQUEST_NULL)
+        MPI_Cancel(request);
+    MPI_Wait(request, MPI_STATUS_IGNORE);
 }
 
 void *par_mpi_reserve(ParBuffer *buffer, size_t size) {

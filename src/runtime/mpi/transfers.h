@@ -35,6 +35,9 @@ void par_mpi_receive(ParTransfers *transfers, void *bytes, size_t size, int from
 MPI_Request *par_mpi_request(ParTransfers *transfers);
 // Waits for all of them and empties the list. A long wait leaves the CPU to others.
 void par_mpi_wait(ParTransfers *transfers);
+void par_mpi_wait_for(MPI_Request *requests, size_t count, size_t bytes);
+// With the lock held: cancels a receive, if there is one.
+void par_mpi_withdraw(MPI_Request *request);
 
 // Memory that is used again and again, aligned for any type. A zeroed buffer is empty.
 typedef struct {

@@ -2,8 +2,10 @@
 
 #include "runtime/core/failure.h"
 #include "runtime/mpi/launcher.h"
+#include "runtime/mpi/orders.h"
 #include "runtime/mpi/transfers.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <pthread.h>
 #include <semaphore.h>
@@ -16,8 +18,9 @@
 enum {
     STATUS_USAGE = 2,
     STACK_SIZE = 2 << 20,
-    NAP = 10 * 1000 * 1000, // nanoseconds between two looks for a notice
-    SHORT_NAP = 200 * 1000, // the same once the end is near
+    NAP = 10 * 1000 * 1000,              // nanoseconds between two looks for a notice
+    SHORT_NAP = 200 * 1000,              // the same once the end is near
+    FORWARDING_TIME = 100 * 1000 * 1000, // for mpirun to fetch the last output
     TAG_NOTICE = 0,
     TAG_TEXT,
 };
@@ -171,6 +174,7 @@ static void speak(void) {
     }
     if (has_question && !is_before(progress(), question.at)) {
         has_question = false;
+        has_reported = true; // an ending from here on is too late to count
         notify(0, (Notice){PASSED, .at = question.at, .messages = par_ranks.messages,
                            .bytes = par_ranks.bytes});
     }
@@ -208,8 +212,7 @@ static void watch(void) {
         speak();
         par_mpi_unlock();
     }
-    MPI_Cancel(&request);
-    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    par_mpi_withdraw(&request);
 }
 
 static void *run_warden(void *prepare) {
@@ -230,6 +233,8 @@ static void *run_warden(void *prepare) {
         notify_others((Notice){.kind = LEAVE});
     else if (ftrylockfile(stdout) == 0) // what C functions have printed
         fflush(stdout);
+    par_mpi_await_no_more();
+    MPI_Comm_free(&wardens);
     MPI_Finalize();
     if (par_ranks.rank > 0)
         _exit(0);
@@ -264,11 +269,22 @@ static void print_statistics(void) {
                 total.bytes + par_ranks.bytes);
 }
 
+// MPI cannot be stopped while messages may be under way. Its own comment would be a second message.
+static void abort_job(int status) {
+    if (!par_report_to_launcher(status))
+        nanosleep(&(struct timespec){.tv_nsec = FORWARDING_TIME}, NULL);
+    dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+    par_mpi_lock();
+    MPI_Abort(MPI_COMM_WORLD, status);
+}
+
 static int leave(ParEnding ending) {
     if (par_mpi_has_lock() || par_ranks.rank > 0)
         return ending.status;
     if (has_own)
         print_statistics();
+    if (!has_own || earliest.rank != 0 || par_orders_given != par_orders_done)
+        abort_job(ending.status);
     must_leave = true;
     sem_post(&doorbell);
     wait_for(&has_left);

@@ -1,5 +1,5 @@
 // The warden is the thread of a rank that starts MPI, agrees with the others on how the program
-// ends, and stops MPI. So the end comes whatever the workers are doing, and mpirun sees no fault.
+// ends, and stops MPI. So the end comes whatever the workers are doing.
 //
 // Rank 0 gives orders without waiting, so ranks may fail at different points of the program. Each
 // tells rank 0 how far it had come. Rank 0 takes the earliest ending that it knows,
