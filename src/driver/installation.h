@@ -1,4 +1,5 @@
-// Where parc's own files are: in lib/parc beside the executable, wherever that is called from.
+// Where parc's own files are: in lib/parc beside the executable (a build folder) or beside its
+// folder (an installation). No path is compiled in, so either tree may be moved.
 #pragma once
 
 #include "driver/status.h"
