@@ -268,8 +268,7 @@ bool par_tiling_next_wave(ParTiling *tiling) {
         return false;
     }
     int64_t needed = par_smaller(tiling->first_tile + 2 * tiling->wave_size, tiling->tile_count);
-    ParPlan plan = {.body = save_halos,
-                    .site = SITE,
+    ParPlan plan = {.body = save_halos, // with no site, the profile counts it towards the wave
                     .rank = 1,
                     .captures_size = sizeof(Saving),
                     .cost = (uint64_t)tiling->halo_bytes / sizeof(int64_t),
