@@ -14,7 +14,8 @@ from pathlib import Path
 from statistics import geometric_mean
 
 import sides
-from sides import FOLDER, GFORTRAN, MPI, NO_ELIM, OPENMP, PAR, UNCHECKED, Settings, Side
+from sides import FOLDER, GFORTRAN, MPI, NO_ELIM, OPENMP, PAR, PAR_ON_RANKS, UNCHECKED
+from sides import Settings, Side
 
 HEADING = f"""
 {"":<28}{"seconds":^16}{"":>7}{"share of peak":^16}{"megabytes":^14}{"seconds":>8}
@@ -109,16 +110,16 @@ def compare_fortran(sources: list[Path], settings: Settings) -> bool:
     return not faults
 
 
-def compare_nets(settings: Settings) -> bool:
-    """Likewise, for nets on threads and the same scheme on MPI ranks."""
-    print(f"\n{'Nets, in seconds':<28}{'Par':>8}{MPI:>9}{'speed':>7}")
+def compare_with_mpi(title: str, kernels: list[str], side: str, settings: Settings) -> bool:
+    """Likewise, beside the same scheme written with MPI."""
+    print(f"\n{title + ', in seconds':<28}{'Par':>8}{MPI:>9}{'speed':>7}")
     faults: list[str] = []
-    for kernel in sides.net_kernels():
+    for kernel in kernels:
         for size in sides.sizes_of(kernel):
-            row, broken = sides.measure(sides.net_commands(kernel, size, settings), settings)
+            row, broken = sides.measure(sides.mpi_commands(kernel, size, side, settings), settings)
             faults += faults_of(kernel, row, broken)
             if not broken:
-                ours, theirs = row[PAR].best.seconds, row[MPI].best.seconds
+                ours, theirs = row[side].best.seconds, row[MPI].best.seconds
                 print(f"{kernel + ' ' + size:<28}{ours:>8.3f}{theirs:>9.3f}{theirs / ours:>6.2f}x")
     print("\n".join(faults) or "Both sides gave equal results.")
     return not faults
@@ -163,7 +164,9 @@ def positive(text: str) -> int:
 
 def main() -> int:
     fortran = sides.fortran_kernels()
-    known = [*sides.kernels(), "fortran", *(each.stem for each in fortran), "nets", *OTHER_PARTS]
+    on_ranks = [*sides.kernels_in("mpi"), *sides.kernels_in("nets")]
+    known = [*sides.kernels(), "fortran", *(each.stem for each in fortran), "nets"]
+    known += ["mpi", *on_ranks, *OTHER_PARTS]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help="from: " + ", ".join(known))
     parser.add_argument("--parc", type=Path, default=FOLDER.parent / "build" / "parc")
@@ -184,7 +187,9 @@ def main() -> int:
         if sources := [each for each in fortran if each.stem in names or "fortran" in names]:
             sound &= compare_fortran(sources, settings)
         if "nets" in names:
-            sound &= compare_nets(settings)
+            sound &= compare_with_mpi("Nets", sides.kernels_in("nets"), PAR, settings)
+        if kernels := [each for each in on_ranks if each in names or "mpi" in names]:
+            sound &= compare_with_mpi(f"{settings.threads} ranks", kernels, PAR_ON_RANKS, settings)
         for name, part in OTHER_PARTS.items():
             if name in names:
                 part(settings)

@@ -5,7 +5,8 @@ WITH_ISPC) and NAME.f90 add further sides. Each side times its own work, and pri
 a checksum; the C side adds the bytes and the operations of the algorithm. A comment such as
 `(* sizes: N=1000 N=10000 *)` in NAME.par asks for a row for each definition, given with -D.
 Each file in fortran/ is a kernel too, whose sides parc and gfortran build from that one source.
-In nets/ the C side is written with MPI, and has as many ranks as Par has threads.
+In nets/ the C side is written with MPI, and has as many ranks as Par has threads. So it is in
+mpi/, where Par runs on ranks too, and where NAME.par may be the one of this folder.
 """
 
 import os
@@ -22,7 +23,7 @@ C_COMPILER = [os.environ.get("CC", "cc"), *EXACT, "-fno-math-errno", "-fopenmp"]
 PATIENCE = 4.0  # seconds of work, after which a side is not run again
 
 PAR, OPENMP, UNCHECKED, NO_ELIM = "Par", "OpenMP", "--unchecked", "--no-elim"
-GFORTRAN, MPI = "gfortran", "MPI"
+GFORTRAN, MPI, PAR_ON_RANKS = "gfortran", "MPI", "Par on ranks"
 # The ranks run on this machine, and talk through shared memory.
 MPIRUN = "mpirun --allow-run-as-root --use-hwthread-cpus --oversubscribe --mca btl self,vader -n"
 
@@ -61,15 +62,22 @@ def kernels() -> list[str]:
     return sorted(path.stem for path in FOLDER.glob("*.c") if path.with_suffix(".par").exists())
 
 
+def par_source(kernel: str) -> Path:
+    own = FOLDER / f"{kernel}.par"
+    return own if own.exists() else FOLDER / own.name
+
+
 def sizes_of(kernel: str) -> list[str]:
-    found = re.search(r"\(\* sizes: (.*?) \*\)", (FOLDER / f"{kernel}.par").read_text())
+    found = re.search(r"\(\* sizes: (.*?) \*\)", par_source(kernel).read_text())
     return found[1].split() if found else [""]
 
 
 def execute(executable: Path, threads: int, side: str = PAR) -> tuple[list[str], float]:
     """The words that a program prints, and its peak memory in megabytes."""
-    variables = os.environ | {"PAR_THREADS": str(threads), "OMP_NUM_THREADS": str(threads)}
-    command = [*(f"{MPIRUN} {threads}".split() if side == MPI else []), str(executable)]
+    launcher = f"{MPIRUN} {threads}".split() if side in (MPI, PAR_ON_RANKS) else []
+    each = "1" if launcher else str(threads)
+    variables = os.environ | {"PAR_THREADS": each, "OMP_NUM_THREADS": each}
+    command = [*launcher, str(executable)]
     with subprocess.Popen(command, env=variables, stdout=subprocess.PIPE, text=True) as child:
         assert child.stdout
         output = child.stdout.read()
@@ -112,14 +120,15 @@ def fortran_commands(source: Path, settings: Settings) -> Commands:
     return commands | ({UNCHECKED: [*parc, UNCHECKED]} if settings.with_options else {})
 
 
-def net_kernels() -> list[str]:
-    return sorted(f"nets/{path.stem}" for path in (FOLDER / "nets").glob("*.c"))
+def kernels_in(folder: str) -> list[str]:
+    return sorted(f"{folder}/{path.stem}" for path in (FOLDER / folder).glob("*.c"))
 
 
-def net_commands(kernel: str, size: str, settings: Settings) -> Commands:
+def mpi_commands(kernel: str, size: str, ours: str, settings: Settings) -> Commands:
     define = ["-D", size] if size else []
+    parc = [str(settings.parc), "build", "--target", "mpi" if ours == PAR_ON_RANKS else "threads"]
     return {
-        PAR: [str(settings.parc), "build", f"{FOLDER / kernel}.par", *define],
+        ours: [*parc, str(par_source(kernel)), "-I", str(FOLDER), *define],
         MPI: ["mpicc", *EXACT, *define, f"{FOLDER / kernel}.c"],
     }
 
