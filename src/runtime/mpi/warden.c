@@ -77,6 +77,31 @@ static void notify_others(Notice notice) {
         notify(to, notice);
 }
 
+static bool start_thread(void *(*run)(void *), void *argument) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    pthread_t thread;
+    int problem = pthread_create(&thread, &attributes, run, argument);
+    pthread_attr_destroy(&attributes);
+    return problem == 0;
+}
+
+static void *end_for_another(void *unused) {
+    (void)unused;
+    par_end(agreed);
+}
+
+// The warden does not end the process, as a thread that waits for it may hold standard output.
+static void let_end(void) {
+    sem_post(&has_agreed);
+    if (!has_own && !start_thread(end_for_another, NULL)) {
+        fflush_unlocked(stdout);
+        fputs(agreed.message ? agreed.message : "", stderr);
+        _exit(agreed.status);
+    }
+}
+
 // ---- On rank 0
 
 static void consider(Notice ending) {
@@ -111,33 +136,12 @@ static ParEnding fetch_ending(Notice ending) {
                        ending.output_size};
 }
 
-static bool start_thread(void *(*run)(void *), void *argument) {
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
-    pthread_t thread;
-    int problem = pthread_create(&thread, &attributes, run, argument);
-    pthread_attr_destroy(&attributes);
-    return problem == 0;
-}
-
-static void *end_for_another(void *unused) {
-    (void)unused;
-    par_end(agreed);
-}
-
-// The warden does not print, as a thread that waits for it may hold the lock of standard output.
 static void decide(void) {
     if (is_agreed || !has_earliest || answers < par_ranks.size - 1)
         return;
     is_agreed = true;
     agreed = earliest.rank == 0 ? own : fetch_ending(earliest);
-    sem_post(&has_agreed);
-    if (!has_own && !start_thread(end_for_another, NULL)) {
-        fputs(agreed.message ? agreed.message : "", stderr);
-        fflush_unlocked(stdout);
-        _exit(agreed.status);
-    }
+    let_end();
 }
 
 // ---- On every rank
@@ -231,13 +235,11 @@ static void *run_warden(void *prepare) {
     watch();
     if (par_ranks.rank == 0)
         notify_others((Notice){.kind = LEAVE});
-    else if (ftrylockfile(stdout) == 0) // what C functions have printed
-        fflush(stdout);
     par_mpi_await_no_more();
     MPI_Comm_free(&wardens);
     MPI_Finalize();
     if (par_ranks.rank > 0)
-        _exit(0);
+        let_end();
     sem_post(&has_left);
     return NULL;
 }
@@ -257,6 +259,8 @@ static ParEnding agree(ParEnding ending) {
     has_own = true;
     sem_post(&doorbell);
     wait_for(&has_agreed);
+    if (par_ranks.rank > 0)
+        exit(0);
     return agreed;
 }
 
@@ -271,7 +275,9 @@ static void print_statistics(void) {
 
 // MPI cannot be stopped while messages may be under way. Its own comment would be a second message.
 static void abort_job(int status) {
-    if (!par_report_to_launcher(status))
+    if (par_report_to_launcher(status))
+        status = EXIT_FAILURE; // MPICH takes an abort with 0 for a crash
+    else
         nanosleep(&(struct timespec){.tv_nsec = FORWARDING_TIME}, NULL);
     dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
     par_mpi_lock();
@@ -288,7 +294,7 @@ static int leave(ParEnding ending) {
     must_leave = true;
     sem_post(&doorbell);
     wait_for(&has_left);
-    return par_report_to_launcher(ending.status) ? 0 : ending.status;
+    exit(par_report_to_launcher(ending.status) ? 0 : ending.status); // MPICH has an exit handler
 }
 
 void par_mpi_start_warden(void (*prepare)(void)) {
