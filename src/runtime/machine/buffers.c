@@ -5,15 +5,16 @@
 // - Static priority: a router serves its links' buffers in a fixed order, and its processor's last.
 // - Admission control: a processor sends only into a buffer that is less than half full. So there
 //   is always room somewhere, and as every router can reach every other, some packet is next to it.
-// - Detours: a packet that has waited too long for room takes any link that has some. How long
-//   varies by a fixed pseudo-random sequence, so that no pattern of detours repeats for ever.
+// - Detours: a packet that has waited for room takes any link that has some. It waits one to two
+//   times as long as the longest packet needs for a hop, by a fixed pseudo-random sequence, so that
+//   no pattern of detours repeats for ever.
 #include "runtime/machine/events.h"
 #include "runtime/machine/round.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { NONE = 0, PATIENCE = 8 }; // in times that it takes to empty a full buffer
+enum { NONE = 0 };
 
 typedef struct {
     ParPiece piece; // in a processor's buffer: all that is left of a message
@@ -240,7 +241,7 @@ void par_deliver_buffered(ParRound *round) {
         longest = fmax(longest, (double)transfer->size);
     }
     longest = keys->packet ? fmin(longest, keys->packet) : longest;
-    net.patience = PATIENCE * keys->buffer * (keys->th + longest * keys->tb);
+    net.patience = keys->th + longest * keys->tb;
     while (net.events.count)
         happen(&net, par_next_event(&net.events));
     free(net.events.heap);

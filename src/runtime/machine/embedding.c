@@ -1,7 +1,7 @@
 // Lays a program's grid on a machine that has axes. Each axis of the grid gets some axes of the
 // machine, its *track*, and runs through them as a snake, which on a hypercube is the Gray code. If
 // there are too few for that, the whole grid is one snake. The layouts are few, so all are tried,
-// and the one with the fewest hops is taken.
+// and the one with the shortest routes is taken.
 #include "runtime/machine/kind.h"
 
 #include <stdlib.h>
@@ -21,18 +21,13 @@ typedef struct {
 } Track;
 
 typedef struct {
-    int64_t hops;
-    int longest;
-} Cost;
-
-typedef struct {
     const ParMachine *machine;
     int rank, extents[PAR_MOST_AXES], points; // of the grid, without its axes of extent 1
     const ParPointPair *pairs;
     size_t pair_count;
-    bool knows_pairs; // else the ends of an axis may be no neighbours, and must not decide a tie
+    bool knows_pairs; // else the ends of an axis may be no neighbours, and are not worth a fold
     int32_t *trial, *best;
-    Cost least;
+    double least;
 } Search;
 
 // ---- Tracks
@@ -121,32 +116,24 @@ static Track reordered(Track track, int rotation, bool is_mirrored) {
 
 // ---- The search
 
-static Cost cost_of_trial(const Search *search) {
-    Cost cost = {0, 0};
+// A round lasts as long as its longest route, so one long route costs more than many short ones.
+static double cost_of_trial(const Search *search) {
+    double cost = 0;
     for (size_t k = 0; k < search->pair_count; k++) {
-        int hops = par_machine_hops(search->machine, search->trial[search->pairs[k].from],
-                                    search->trial[search->pairs[k].to]);
-        cost.hops += hops;
-        cost.longest = search->knows_pairs && hops > cost.longest ? hops : cost.longest;
+        double hops = par_machine_hops(search->machine, search->trial[search->pairs[k].from],
+                                       search->trial[search->pairs[k].to]);
+        cost += hops <= 1 ? 0 : search->knows_pairs ? hops * hops * hops - 1 : hops - 1;
     }
     return cost;
 }
 
-static bool is_less(Cost cost, Cost other) {
-    return cost.hops < other.hops || (cost.hops == other.hops && cost.longest < other.longest);
-}
-
-static Cost judge_trial(Search *search) {
-    Cost cost = cost_of_trial(search);
-    if (is_less(cost, search->least)) {
+static double judge_trial(Search *search) {
+    double cost = cost_of_trial(search);
+    if (cost < search->least) {
         search->least = cost;
         memcpy(search->best, search->trial, search->points * sizeof *search->best);
     }
     return cost;
-}
-
-static bool is_perfect(const Search *search) {
-    return search->least.hops <= (int64_t)search->pair_count;
 }
 
 static bool lay_on_tracks(Search *search, const Track *tracks) {
@@ -172,13 +159,12 @@ static void try_tracks(Search *search, Track all) {
     while (all.rank--)
         extend(&tracks[0], all.extents[all.rank], all.strides[all.rank]);
     lay_on_tracks(search, tracks);
-    Cost least = judge_trial(search);
+    double least = judge_trial(search);
     for (Track *track = tracks; track < tracks + search->rank; track++) {
         Style best = SNAKE;
-        for (track->style = COMB; track->style < STYLE_COUNT && !is_perfect(search);
-             track->style++) {
-            Cost cost = lay_on_tracks(search, tracks) ? judge_trial(search) : least;
-            if (is_less(cost, least)) {
+        for (track->style = COMB; track->style < STYLE_COUNT && search->least > 0; track->style++) {
+            double cost = lay_on_tracks(search, tracks) ? judge_trial(search) : least;
+            if (cost < least) {
                 least = cost;
                 best = track->style;
             }
@@ -208,7 +194,7 @@ static void search_layouts(Search *search) {
     search->least = cost_of_trial(search);
     Track all = track_through(machine->rank, machine->extents);
     int orders = machine->rank == 3 ? 6 : machine->rank == 2 ? 2 : 1;
-    for (int order = 0; order < orders && !is_perfect(search); order++) {
+    for (int order = 0; order < orders && search->least > 0; order++) {
         try_tracks(search, reordered(all, order / 2, order % 2));
         try_one_snake(search, reordered(all, order / 2, order % 2));
     }

@@ -94,7 +94,7 @@ static ParDistances distances(const ParMachine *machine) {
 const ParKind par_debruijn_kind = {
     .name = "debruijn",
     .example = "260",
-    .defaults = ",d=2,buffer=4",
+    .defaults = ",d=2,buffer=8",
     .has_spare_routers = true,
     .shape = shape,
     .wire = wire,
