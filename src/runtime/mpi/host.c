@@ -71,6 +71,14 @@ void par_transport_barrier(ParSite site) {
     (void)site;
 }
 
+void par_transport_arrive(ParSite site) {
+    (void)site;
+}
+
+void par_transport_disks(const uint64_t *sizes, bool is_writing, ParSite site) {
+    (void)sizes, (void)is_writing, (void)site;
+}
+
 void par_transport_broadcast(size_t size, ParSite site) {
     (void)size, (void)site;
 }

@@ -1,5 +1,6 @@
 // STOP's message, RANDOM_NUMBER and the clocks.
 #include "runtime/library/fortran.h"
+#include "runtime/library/library.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -80,6 +81,8 @@ void par_lib_seed_minimal_random(int32_t seed) {
 // ---- Clocks
 
 double par_lib_processor_seconds(void) {
+    if (par_lib_simulated_seconds)
+        return par_lib_simulated_seconds();
     struct timespec used;
     clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
     return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
