@@ -52,7 +52,7 @@ static void find_buffers(Network *net) {
     int count = machine->link_count + machine->places;
     bool is_new = !machine->state->workspace;
     if (is_new)
-        machine->state->workspace = par_block(count, sizeof(Buffer) + sizeof(int32_t));
+        machine->state->workspace = par_zeroed_block(count, sizeof(Buffer) + sizeof(int32_t));
     net->buffers = machine->state->workspace;
     net->first_buffer = (int32_t *)(net->buffers + count);
     if (!is_new)
@@ -83,7 +83,7 @@ static uint64_t schedule(Network *net, double time, Happening what, int buffer) 
     uint64_t order = ++net->event_count;
     if (what == PATIENCE_ENDS)
         order = par_scramble(order) << 40 | order | (uint64_t)1 << 63;
-    par_schedule(&net->events, (ParEvent){time, order, what, buffer});
+    par_add_event(&net->events, (ParEvent){time, order, what, buffer});
     return order;
 }
 
@@ -158,7 +158,7 @@ static double try_link(Network *net, int from, int link) {
     if (wire->free_at > net->now)
         return wire->free_at;
     ParPiece piece = pop(net, &net->buffers[from]);
-    push(net, link, piece, par_cross(net->round, piece, link, net->now));
+    push(net, link, piece, par_cross_link(net->round, piece, link, net->now));
     net->buffers[from].is_sending = true;
     schedule(net, wire->free_at, PACKET_HAS_LEFT, from);
     return INFINITY;
@@ -195,7 +195,7 @@ static void serve_buffer(Network *net, int number, int router) {
             forward(net, number, router, destination);
             return;
         }
-        par_arrive(net->round, pop(net, buffer), net->now);
+        par_note_arrival(net->round, pop(net, buffer), net->now);
         schedule(net, net->now, ROOM_IS_MADE, number);
     }
 }

@@ -4,12 +4,14 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 enum {
     LEGEND_WIDTH = 560,
     LEGEND_HEIGHT = 52,
     SHADES = 5,
     MOST_SHOWN_ROUTES = 32, // more are shown at once only if they share no link
+    MOST_LANES = 5,
     MOST_ROUTE_STEPS = 200000,
 };
 
@@ -165,20 +167,19 @@ static void draw_numbers(const Picture *picture) {
 
 // ---- Routes
 
-// Each is drawn a little off the middle of its links, so that several can be told apart. Pointing
-// at its sender shows it boldly.
-static void draw_route(const Picture *picture, const ParRoutes *routes, size_t route,
-                       bool is_shown) {
+// Pointing at its sender shows it boldly. With `lanes`, which count the routes along each link, it
+// runs beside its links, so that their loads and the other routes stay in sight.
+static void draw_route(const Picture *picture, const ParRoutes *routes, size_t route, int *lanes) {
     FILE *out = picture->out;
     const int32_t *first = routes->links + routes->first[route];
     const int32_t *end = routes->links + routes->first[route + 1];
-    double shift = picture->highest_load > 1 ? ((int)(route % 5) - 2) * 0.8 * picture->pen : 0;
-    fprintf(out,
-            "<path class=\"route%s\" stroke=\"hsl(%d,75%%,38%%)\" transform=\"translate(%.1f "
-            "%.1f)\" d=\"",
-            is_shown ? "" : " hidden", (int)(route * 137 % 360), shift, shift / 2);
-    for (const int32_t *link = first; link < end; link++)
-        write_curve(out, link == first ? 'M' : 'L', picture->layout.links[*link]);
+    fprintf(out, "<path class=\"route%s\" stroke=\"hsl(%d,75%%,38%%)\" d=\"",
+            lanes || picture->highest_load == 1 ? "" : " hidden", (int)(route * 137 % 360));
+    for (const int32_t *link = first; link < end; link++) {
+        double gap = lanes ? (1.5 + 2 * ++lanes[*link]) * picture->pen : 0;
+        write_curve(out, link == first ? 'M' : 'L',
+                    par_curve_beside(picture->layout.links[*link], gap));
+    }
     fputs("\"/>\n", out);
 }
 
@@ -188,7 +189,9 @@ static int sender_of(const Picture *picture, const ParRoutes *routes, size_t rou
 
 static void draw_routes(const Picture *picture, const ParRoutes *routes) {
     FILE *out = picture->out;
-    bool are_shown = routes->count <= MOST_SHOWN_ROUTES || picture->highest_load == 1;
+    bool has_lanes = picture->highest_load > 1 && picture->highest_load <= MOST_LANES &&
+                     routes->count <= MOST_SHOWN_ROUTES;
+    int *lanes = has_lanes ? PAR_BLOCK(int, picture->machine->link_count) : NULL;
     fputs("<style>.par-machine .route{pointer-events:none}.par-machine .hidden{opacity:0}"
           ".par-machine .sender:hover .route{opacity:1;stroke:#000;stroke-width:3}</style>\n",
           out);
@@ -198,13 +201,14 @@ static void draw_routes(const Picture *picture, const ParRoutes *routes) {
         for (size_t route = 0; route < routes->count; route++)
             if (routes->first[route] < routes->first[route + 1] &&
                 sender_of(picture, routes, route) == place)
-                draw_route(picture, routes, route, are_shown);
+                draw_route(picture, routes, route, lanes);
         fprintf(out,
                 "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%.1f\" pointer-events=\"all\">"
                 "<title>%s</title></circle></g>\n",
                 picture->layout.places[place].x, picture->layout.places[place].y,
                 picture->layout.radius, par_place_name(picture->machine, place).text);
     }
+    free(lanes);
 }
 
 // ---- The whole
@@ -230,7 +234,7 @@ static void draw_legend(const Picture *picture, bool has_routes) {
     if (picture->highest_load == 1)
         fputs("<text x=\"16\" y=\"43\">No link carries two messages.</text>\n", out);
     if (picture->highest_load > 1) {
-        fputs("<text x=\"145\" y=\"43\" text-anchor=\"end\">Messages a link: 1</text>\n", out);
+        fputs("<text x=\"145\" y=\"43\" text-anchor=\"end\">Messages in all: 1</text>\n", out);
         for (int shade = 0; shade < SHADES; shade++)
             fprintf(out, "<rect x=\"%d\" y=\"34\" width=\"18\" height=\"9\" fill=\"%s\"/>\n",
                     150 + 18 * shade, load_colours[shade]);

@@ -25,7 +25,7 @@ static inline void par_sift_up(ParEvents *events, size_t hole, ParEvent event) {
     events->heap[hole] = event;
 }
 
-static inline void par_schedule(ParEvents *events, ParEvent event) {
+static inline void par_add_event(ParEvents *events, ParEvent event) {
     if (events->count == events->capacity) {
         events->capacity = 2 * events->capacity + 16;
         events->heap = par_resized_block(events->heap, events->capacity, sizeof event);

@@ -34,6 +34,7 @@ struct ParKind {
     int (*assign)(const ParMachine *machine, int rank, const int *extents, bool wraps, int point);
     bool (*lose_switch)(ParMachine *machine, int stage, int index, ParRefusal *refusal);
     ParPosition (*locate)(const ParMachine *machine, int router); // else on a circle
+    int most_on_circle; // so many nodes are drawn on a circle all the same
 };
 
 #define PAR_DECLARE_KIND(name) extern const ParKind par_##name##_kind;
@@ -100,10 +101,10 @@ bool par_read_number(const char **text, int64_t *number);
 int par_read_extents(const char **text, int *extents);
 
 // These end the process if there is no memory. A new block is zeroed.
-__attribute__((malloc, returns_nonnull)) void *par_block(size_t count, size_t size);
+__attribute__((malloc, returns_nonnull)) void *par_zeroed_block(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *par_resized_block(void *block, size_t count, size_t size);
 
-#define PAR_BLOCK(T, count) ((T *)par_block(count, sizeof(T)))
+#define PAR_BLOCK(T, count) ((T *)par_zeroed_block(count, sizeof(T)))
 #define PAR_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 static inline double par_later(double time, double other) {

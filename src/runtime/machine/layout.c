@@ -27,9 +27,10 @@ static ParPosition direction(ParPosition from, ParPosition to) {
 
 static void place_routers(const ParMachine *machine, ParLayout *layout) {
     int routers = machine->state->routers;
+    bool is_circle = !machine->kind->locate || routers <= machine->kind->most_on_circle;
     for (int router = 0; router < routers; router++) {
         double angle = 2 * M_PI * router / routers;
-        if (machine->kind->locate) {
+        if (!is_circle) {
             layout->places[router] = machine->kind->locate(machine, router);
         } else {
             layout->outwards[router] = (ParPosition){sin(angle), -cos(angle)};
@@ -40,8 +41,7 @@ static void place_routers(const ParMachine *machine, ParLayout *layout) {
     for (int spare = routers; spare < machine->places; spare++) {
         int anchor = par_anchor(machine, spare);
         int layer = spare / machine->nodes;
-        ParPosition away =
-            machine->kind->locate ? (ParPosition){0.4, 0.8} : layout->outwards[anchor];
+        ParPosition away = is_circle ? layout->outwards[anchor] : (ParPosition){0.4, 0.8};
         layout->places[spare] = moved(layout->places[anchor], away, layer);
     }
 }
@@ -82,10 +82,9 @@ static ParCurve direct_link(const ParMachine *machine, const ParLayout *layout, 
             is_wrapping |= abs(start[axis] - end[axis]) > 1;
     }
     ParPosition bend = moved(halfway(from, to), right, is_wrapping ? 0.8 * fmin(unit, 100) : 0);
-    double lane = layout->radius / 4;
-    from = moved(moved(from, direction(from, bend), layout->radius), right, lane);
-    to = moved(moved(to, direction(to, bend), layout->radius), right, lane);
-    return (ParCurve){from, moved(bend, right, lane), to};
+    ParCurve curve = {moved(from, direction(from, bend), layout->radius), bend,
+                      moved(to, direction(to, bend), layout->radius)};
+    return par_curve_beside(curve, layout->radius / 4);
 }
 
 static void lay_out_direct(const ParMachine *machine, ParLayout *layout) {
@@ -148,6 +147,13 @@ ParLayout par_lay_out(const ParMachine *machine) {
                         .links = PAR_BLOCK(ParCurve, machine->link_count)};
     (machine->stages ? lay_out_switched : lay_out_direct)(machine, &layout);
     return layout;
+}
+
+ParCurve par_curve_beside(ParCurve curve, double gap) {
+    ParPosition ahead = direction(curve.start, curve.end);
+    ParPosition right = {-ahead.y, ahead.x};
+    return (ParCurve){moved(curve.start, right, gap), moved(curve.bend, right, gap),
+                      moved(curve.end, right, gap)};
 }
 
 void par_layout_free(ParLayout *layout) {

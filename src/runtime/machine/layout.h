@@ -19,4 +19,6 @@ typedef struct {
 } ParLayout;
 
 ParLayout par_lay_out(const ParMachine *machine);
+// The same curve, further to its right.
+ParCurve par_curve_beside(ParCurve curve, double gap);
 void par_layout_free(ParLayout *layout);

@@ -45,7 +45,7 @@ static void *checked(void *block) {
     return block;
 }
 
-void *par_block(size_t count, size_t size) {
+void *par_zeroed_block(size_t count, size_t size) {
     return checked(calloc(count ? count : 1, size));
 }
 

@@ -31,7 +31,7 @@ static void count_message(ParRound *round, int message, int number) {
     round->steps[round->step_count++] = (ParRouteStep){message, number};
 }
 
-double par_cross(ParRound *round, ParPiece piece, int number, double time) {
+double par_cross_link(ParRound *round, ParPiece piece, int number, double time) {
     const ParKeys *keys = &round->machine->keys;
     ParMachineLink *link = &round->machine->links[number];
     bool cuts = keys->switching == PAR_CUT_THROUGH;
@@ -46,7 +46,7 @@ double par_cross(ParRound *round, ParPiece piece, int number, double time) {
     return cuts ? start + keys->th : link->free_at;
 }
 
-void par_arrive(ParRound *round, ParPiece piece, double time) {
+void par_note_arrival(ParRound *round, ParPiece piece, double time) {
     const ParKeys *keys = &round->machine->keys;
     ParTransfer *transfer = &round->transfers[piece.message];
     if (keys->switching == PAR_CUT_THROUGH)
@@ -66,8 +66,8 @@ void par_send_over(ParRound *round, ParPiece piece, int sender, double ready, co
     if (sender == transfer->from)
         transfer->sent = time;
     for (int hop = 0; hop <= round->machine->stages; hop++)
-        time = par_cross(round, piece, path[hop], time);
-    par_arrive(round, piece, time);
+        time = par_cross_link(round, piece, path[hop], time);
+    par_note_arrival(round, piece, time);
 }
 
 // ---- Direct networks whose routers have room for any number of messages
@@ -79,20 +79,20 @@ void par_deliver_unbuffered(ParRound *round) {
         int message = round->travelling[k];
         ParTransfer *transfer = &round->transfers[message];
         transfer->sent = par_spend_start_up(round, transfer->from, transfer->ready);
-        par_schedule(&events, (ParEvent){transfer->sent, message, machine->place_of[transfer->to],
-                                         machine->place_of[transfer->from]});
+        par_add_event(&events, (ParEvent){transfer->sent, message, machine->place_of[transfer->to],
+                                          machine->place_of[transfer->from]});
     }
     while (events.count) {
         ParEvent event = par_next_event(&events);
         int destination = event.what;
         ParPiece piece = par_whole_message(round, (int)event.order);
         int link = par_next_link(machine, event.where, destination);
-        event.time = par_cross(round, piece, link, event.time);
+        event.time = par_cross_link(round, piece, link, event.time);
         event.where = machine->links[link].to;
         if (event.where == destination)
-            par_arrive(round, piece, event.time);
+            par_note_arrival(round, piece, event.time);
         else
-            par_schedule(&events, event);
+            par_add_event(&events, event);
     }
     free(events.heap);
 }

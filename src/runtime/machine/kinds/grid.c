@@ -80,11 +80,25 @@ static ParDistances distances(const ParMachine *machine) {
     return (ParDistances){diameter, sum / machine->nodes / (machine->nodes - 1)};
 }
 
-// A long line is laid in rows that run to and fro.
+static ParPosition to_and_fro(int step, int width) {
+    int row = step / width;
+    return (ParPosition){row % 2 ? width - 1 - step % width : step % width, row};
+}
+
+// A long line is laid in rows.
 static ParPosition locate_on_line(const ParMachine *machine, int node) {
-    int width = machine->nodes <= 16 ? 16 : (int)ceil(sqrt(2.0 * machine->nodes));
-    int row = node / width;
-    return (ParPosition){row % 2 ? width - 1 - node % width : node % width, row};
+    return to_and_fro(node, machine->nodes <= 16 ? 16 : (int)ceil(sqrt(2.0 * machine->nodes)));
+}
+
+// So is a long ring. The number of rows is even, and its ends meet to the left of them.
+static ParPosition locate_on_ring(const ParMachine *machine, int node) {
+    int between = machine->nodes - 2;
+    int width = (int)ceil(sqrt(2.0 * between));
+    while ((between - 1) / width % 2 == 0)
+        width++;
+    if (node == 0 || node > between)
+        return (ParPosition){-1, node ? (between - 1) / width : 0};
+    return to_and_fro(node - 1, width);
 }
 
 // The layers of a solid lie behind each other, seen at a slant.
@@ -99,7 +113,7 @@ static ParPosition locate_in_grid(const ParMachine *machine, int node) {
 
 #define GRID .shape = shape, .wire = wire, .next = next, .hops = hops, .distances = distances
 
-const ParKind par_ring_kind = {"ring", "16", GRID};
+const ParKind par_ring_kind = {"ring", "16", GRID, .locate = locate_on_ring, .most_on_circle = 64};
 const ParKind par_line_kind = {"line", "16", GRID, .locate = locate_on_line};
 const ParKind par_mesh_kind = {"mesh", "4x4", GRID, .locate = locate_in_grid};
 const ParKind par_torus_kind = {"torus", "8x8", GRID, .locate = locate_in_grid};
