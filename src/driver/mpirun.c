@@ -17,7 +17,13 @@
 #include <sys/un.h>
 #include <sys/wait.h>
 
-enum { STATUS_FAILED = 3, RANKS_ANYWHERE = 128, RANKS_PER_CPU = 4, NOT_STARTED = 127 };
+enum {
+    STATUS_FAILED = 3,
+    NOT_STARTED = 127,
+    RANKS_ANYWHERE = 128,
+    RANKS_PER_CPU = 4,
+    LAST_MILLISECONDS = 5000,
+};
 
 // Variables, unlike options, do no harm to another MPI, and give way to the user's own.
 static const char *const SETTINGS[][2] = {
@@ -103,40 +109,57 @@ static _Noreturn void become_mpirun(const Job *job, Words command, const sigset_
     _exit(NOT_STARTED);
 }
 
-// Ranks that lose their mpirun become children of parc.
-static void end_orphans(void) {
-    const char *path = "/proc/thread-self/children";
-    for (FILE *children; waitpid(-1, NULL, WNOHANG) >= 0 && (children = fopen(path, "re"));) {
-        for (pid_t child; fscanf(children, "%d", &child) == 1;) {
-            kill(child, SIGKILL);
-            waitpid(child, NULL, 0);
-        }
-        fclose(children);
+// Processes that have lost their parent become children of parc's first thread.
+static bool end_orphans(Arena *arena) {
+    FILE *children = fopen(arena_format(arena, "/proc/self/task/%d/children", getpid()), "re");
+    bool has_found = false;
+    for (pid_t child; children && fscanf(children, "%d", &child) == 1; has_found = true) {
+        kill(child, SIGKILL);
+        waitpid(child, NULL, 0);
     }
+    if (children)
+        fclose(children);
+    return has_found;
 }
 
-// An interrupt is passed on, and stays pending.
+// Ctrl-Z reaches only parc.
+static void suspend(const Job *job) {
+    kill(job->mpirun, SIGTSTP);
+    raise(SIGSTOP);
+    kill(job->mpirun, SIGCONT);
+}
+
+// An interrupt is passed on, and stays pending. Once the end is certain, an mpirun that hangs is
+// killed.
 static void attend(Job *job, const HeldInterrupts *interrupts) {
+    sigset_t others;
+    sigemptyset(&others);
+    sigaddset(&others, SIGCHLD);
+    sigaddset(&others, SIGTSTP);
+    pthread_sigmask(SIG_BLOCK, &others, NULL);
+    enum { RANK, INTERRUPT, STATUS, OTHER_SIGNAL };
     struct pollfd events[] = {
-        {.fd = job->listener, .events = POLLIN},
-        {.fd = signalfd(-1, &interrupts->held, SFD_CLOEXEC), .events = POLLIN},
-        {.fd = -1, .events = POLLIN},
+        [RANK] = {job->listener, POLLIN, 0},
+        [INTERRUPT] = {signalfd(-1, &interrupts->held, SFD_CLOEXEC), POLLIN, 0},
+        [STATUS] = {job->status[0], POLLIN, 0},
+        [OTHER_SIGNAL] = {signalfd(-1, &others, SFD_CLOEXEC | SFD_NONBLOCK), POLLIN, 0},
     };
-    sigset_t child_ends;
-    sigemptyset(&child_ends);
-    sigaddset(&child_ends, SIGCHLD);
-    pthread_sigmask(SIG_BLOCK, &child_ends, NULL);
-    events[2].fd = signalfd(-1, &child_ends, SFD_CLOEXEC | SFD_NONBLOCK);
+    int patience = -1;
     while (waitpid(job->mpirun, &job->end, WNOHANG) == 0) {
-        poll(events, COUNT_OF(events), -1);
-        if (events[0].revents)
+        if (poll(events, COUNT_OF(events), patience) == 0)
+            kill(job->mpirun, SIGKILL);
+        if (events[RANK].revents)
             hand_over_streams(job);
-        if (events[1].revents) {
+        if (events[INTERRUPT].revents)
             kill(job->mpirun, SIGTERM);
-            events[1].events = 0;
-        }
-        for (struct signalfd_siginfo info; read(events[2].fd, &info, sizeof info) > 0;)
-            continue;
+        for (int k = INTERRUPT; k <= STATUS; k++)
+            if (events[k].revents) {
+                events[k].events = 0;
+                patience = LAST_MILLISECONDS;
+            }
+        for (struct signalfd_siginfo info; read(events[OTHER_SIGNAL].fd, &info, sizeof info) > 0;)
+            if (info.ssi_signo == SIGTSTP)
+                suspend(job);
     }
 }
 
@@ -165,7 +188,8 @@ static int run_job(Arena *arena, Words command, const char *file) {
     if (job.mpirun == 0)
         become_mpirun(&job, command, &interrupts.mask_before);
     attend(&job, &interrupts);
-    end_orphans();
+    while (end_orphans(arena)) // whose own children come next
+        continue;
     release_interrupts(&interrupts);
     return status_of(arena, &job, file);
 }

@@ -61,6 +61,12 @@ void par_transport_embed(int rank, const int *extents, int32_t *nodes) {
         nodes[place] = place;
 }
 
+bool par_transport_embed_net(int rank, const int *extents, const int32_t (*pairs)[2], size_t count,
+                             int32_t *nodes) {
+    (void)rank, (void)extents, (void)pairs, (void)count, (void)nodes;
+    return false;
+}
+
 // ---- What only the simulator needs to know
 
 void par_transport_enter(int node) {
