@@ -92,6 +92,7 @@ void combine_execute(const Group *group, const Stmt *stmt) {
                        : op == COMBINE_EXCL ? ACCESS_EXCLUDE
                                             : ACCESS_ADD,
                        target, places);
+        observe_step_end(group, stmt, stmt->span);
     }
     column_free(group, values);
     column_free(group, places);

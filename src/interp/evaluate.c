@@ -92,6 +92,8 @@ static Value *referent_places(const Group *group, const Expr *expr) {
             member_fail(group, k, expr->span, "a pointer made outside the node is followed");
     }
     variable_measure(group, expr->type, places);
+    if (group->is_observed)
+        observe_referents(group, expr, places);
     return places;
 }
 

@@ -35,6 +35,7 @@ static void assign(const Group *group, const Stmt *stmt) {
     if (group->is_observed) {
         observe_step(group, stmt, stmt->span);
         observe_access(group, ACCESS_STORE, target, places);
+        observe_step_end(group, stmt, stmt->span);
     }
     column_discard(group, values, stmt->assign.value->type);
     column_free(group, places);
@@ -44,6 +45,8 @@ static void evaluate_and_drop(const Group *group, const Stmt *stmt) {
     if (group->is_observed)
         observe_step(group, stmt, stmt->span);
     column_discard(group, evaluate_column(group, stmt->value), stmt->value->type);
+    if (group->is_observed)
+        observe_step_end(group, stmt, stmt->span);
 }
 
 // ---- Branches
@@ -51,7 +54,7 @@ static void evaluate_and_drop(const Group *group, const Stmt *stmt) {
 static Value *evaluate_condition(const Group *group, const Stmt *stmt, const Expr *condition) {
     Value *column = evaluate_column(group, condition);
     if (group->is_observed)
-        observe_step(group, stmt, condition->span);
+        observe_test(group, stmt, condition->span);
     return column;
 }
 
@@ -173,7 +176,7 @@ static void count(const Group *group, const Stmt *stmt) {
     for (count_on(&counting, stmt); counting.active.count > 0; count_on(&counting, stmt)) {
         Group iteration = group_copy(&counting.active);
         if (group->is_observed)
-            observe_step(&iteration, stmt, stmt->span);
+            observe_test(&iteration, stmt, stmt->span);
         execute_body(&iteration, stmt->count.body);
         group_free(&iteration);
     }
@@ -250,6 +253,8 @@ void execute_body(Group *group, Body body) {
     for (size_t k = 0; k < body.count && group->count > 0; k++) {
         const Stmt *stmt = body.items[k];
         machine_note_place(group, stmt->span);
+        if (group->is_observed)
+            observe_statement(group);
         executor_of(stmt->kind)(group, stmt);
         drop_leavers(group);
     }

@@ -58,6 +58,11 @@ void heap_dispose(const Group *group, size_t member, const Expr *pointer, void *
     heap->held_back += sizeof(HeapBlock) + block->place.size;
 }
 
+bool heap_holds(const Machine *machine, Value place) {
+    const HeapBlock *block = machine->heap ? map_get(&machine->heap->blocks, place.bytes) : NULL;
+    return block && !block->is_disposed && place.size <= block->place.size;
+}
+
 bool heap_is_disposed(const Machine *machine, const void *address) {
     if (!machine->heap || !machine->heap->oldest)
         return false;

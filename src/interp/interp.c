@@ -21,10 +21,8 @@ static const int FAULTS[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
 static _Thread_local Machine *faulting;
 
 static _Noreturn void fail_at_latest(Machine *machine, const char *text) {
-    if (!machine->rehearsal) {
-        message_start(machine->latest, "runtime error");
-        fprintf(stderr, "%s\n", text);
-    }
+    if (!machine->rehearsal)
+        message_report(machine, machine->latest, RUNTIME_ERROR, "%s", text);
     machine_stop(machine, STATUS_ERROR);
 }
 
@@ -50,7 +48,7 @@ static void run(Machine *machine) {
         }
     optind = 1; // as a C program finds it, whatever parc's own options did to it
     par_lib_set_arguments(machine->options->argument_count, machine->options->arguments);
-    observe_begin(machine);
+    observe_begin(&serial);
     serial.is_observed = machine->observer != NULL;
     call_from_outside(&serial, machine->program->main, NULL);
 }

@@ -12,6 +12,7 @@ typedef enum { MODEL_NONE, MODEL_EREW, MODEL_CREW, MODEL_CRCW } PramModel;
 typedef struct {
     bool races, cost, trace;
     PramModel model;
+    struct Recording *recording;       // to fill, or NULL
     VEC(const char *) libraries;       // -l
     VEC(const char *) library_folders; // -L
     int argument_count;                // as C's argc and argv: the program's name comes first

@@ -1,9 +1,11 @@
 #include "interp/message.h"
 
+#include "interp/observe.h"
 #include "interp/output.h"
 #include "interp/value.h"
 #include "interp/variables.h"
 #include "ir/walk.h"
+#include "lexer/notation.h"
 
 #include <stdarg.h>
 
@@ -20,16 +22,30 @@ Span span_for_user(const Group *group, Span span) {
     return !is_users && group->library_call ? group->library_call->span : span;
 }
 
-void message_place(Span span) {
+const char *message_place(Arena *arena, Span span) {
     Position position = span_position(span);
-    fprintf(stderr, "%s:%d:%d", span.source->path, position.line, position.column);
+    return arena_format(arena, "%s:%d:%d", span.source->path, position.line, position.column);
 }
 
-void message_start(Span span, const char *kind) {
+static const char *format_text(Arena *arena, const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, again) + 1;
+    va_end(again);
+    char *text = arena_allocate(arena, size);
+    vsnprintf(text, size, format, arguments);
+    return text;
+}
+
+void message_report(Machine *machine, Span span, const char *kind, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = format_text(machine->arena, format, arguments);
+    va_end(arguments);
     fflush(stdout);
-    if (span.source)
-        message_place(span);
-    fprintf(stderr, "%s: %s: ", span.source ? "" : "parc", kind);
+    fprintf(stderr, "%s: %s: %s\n", span.source ? message_place(machine->arena, span) : "parc",
+            kind, text);
+    observe_message(machine, span, kind, text);
 }
 
 void member_fail(const Group *group, size_t member, Span span, const char *format, ...) {
@@ -38,13 +54,15 @@ void member_fail(const Group *group, size_t member, Span span, const char *forma
         machine_stop(machine, STATUS_ERROR);
     Group one = group_of_one(group, member);
     output_last_words(&one);
-    message_start(span_for_user(group, span), "runtime error");
     va_list arguments;
     va_start(arguments, format);
-    vfprintf(stderr, format, arguments);
+    const char *text = format_text(machine->arena, format, arguments);
     va_end(arguments);
     const char *process = identity_text(machine->arena, group->members[member]->identity);
-    fprintf(stderr, "%s%s\n", *process ? ", in process " : "", process);
+    span = span_for_user(group, span);
+    message_report(machine, span, RUNTIME_ERROR, "%s%s%s", text, *process ? ", in process " : "",
+                   process);
+    observe_failure(group, member, span);
     machine_stop(machine, STATUS_ERROR);
 }
 
@@ -141,55 +159,90 @@ static bool contains(Value whole, Value part) {
     return offset < whole.size && part.size <= whole.size - offset;
 }
 
-// The selectors that lead from a whole to a part of it. They stop where the part is spread over
+// A search for a part of a variable.
+typedef struct {
+    Arena *arena;
+    const Group *one;
+    Value part;
+    const Type *wanted;
+    bool in_fortran; // whose first subscript varies fastest
+} Descent;
+
+// Moves from an array to its element that holds the part. NULL if several elements share that.
+static const char *subscript(const Descent *descent, const Type **type, Value *whole) {
+    const Type *array = *type;
+    Value element = {.bytes = whole->bytes};
+    variable_measure(descent->one, array->array.element, &element);
+    size_t k = (size_t)(descent->part.bytes - whole->bytes) / element.size;
+    element.bytes += k * element.size;
+    if (!contains(element, descent->part))
+        return NULL;
+    *type = array->array.element;
+    *whole = element;
+    Value index = {.whole = variable_low_bound(descent->one, array) + k};
+    return value_text(descent->arena, array->array.index, index);
+}
+
+// The selectors that lead from a whole to the part. They stop where the part is spread over
 // several components.
-static const char *selectors(Arena *arena, const Group *one, const Type *type, Value whole,
-                             Value part, const Type *wanted, bool in_subscript) {
-    const char *close = in_subscript ? "]" : "";
-    if (type == wanted)
-        return close;
-    if (type->kind == TYPE_ARRAY) {
-        Value element = {.bytes = whole.bytes};
-        variable_measure(one, type->array.element, &element);
-        size_t k = (size_t)(part.bytes - whole.bytes) / element.size;
-        element.bytes += k * element.size;
-        if (!contains(element, part))
-            return close;
-        Value index = {.whole = variable_low_bound(one, type) + k};
-        return arena_format(
-            arena, "%s%s%s", in_subscript ? ", " : "[", value_text(arena, type->array.index, index),
-            selectors(arena, one, type->array.element, element, part, wanted, true));
+static const char *selectors(const Descent *descent, const Type *type, Value whole) {
+    Arena *arena = descent->arena;
+    const char *text = "";
+    while (type != descent->wanted && type->kind == TYPE_ARRAY) {
+        const char *index = subscript(descent, &type, &whole);
+        if (!index)
+            break;
+        text = !*text                ? index
+               : descent->in_fortran ? arena_format(arena, "%s, %s", index, text)
+                                     : arena_format(arena, "%s, %s", text, index);
     }
-    if (type->kind == TYPE_RECORD)
+    if (*text)
+        text = arena_format(arena, descent->in_fortran ? "(%s)" : "[%s]", text);
+    if (type != descent->wanted && type->kind == TYPE_RECORD)
         FOR_EACH (field, type->record.fields) {
             const Type *inner = (*field)->type;
             Value place = {.bytes = whole.bytes + (*field)->offset, .size = inner->size};
-            if (contains(place, part))
-                return arena_format(arena, "%s.%s%s", close, (*field)->name,
-                                    selectors(arena, one, inner, place, part, wanted, false));
+            if (contains(place, descent->part))
+                return arena_format(arena, "%s%c%s%s", text, descent->in_fortran ? '%' : '.',
+                                    (*field)->name, selectors(descent, inner, place));
         }
-    return close;
+    return text;
 }
 
-// A global comes first, so that a VAR parameter goes by the name of the variable itself.
-static const Binding *binding_around(const Group *one, const Expr *designator, Value place) {
+typedef struct {
+    const Var *var; // NULL if it has no name
+    const Type *type;
+    Value place;
+} Whole;
+
+// A global comes first, so that a VAR parameter goes by the name of the variable itself. An array
+// behind an ADDRESS is an allocatable one or a node's, and goes by the name of that.
+static Whole whole_around(const Group *one, const Expr *designator, Value place) {
     FOR_EACH (global, one->machine->program->globals) {
         const Binding *binding = map_get(&one->machine->globals, *global);
         if (binding && contains(binding->place, place))
-            return binding;
+            return (Whole){*global, (*global)->type, binding->place};
     }
     const Expr *root = designator_root(designator);
-    return root->kind == EXPR_VAR ? variable_find(one, 0, root->var) : NULL;
+    if (root->kind == EXPR_VAR)
+        return (Whole){root->var, root->type, variable_find(one, 0, root->var)->place};
+    if (root->kind != EXPR_DEREF || root->type->kind != TYPE_ARRAY ||
+        root->operand->kind != EXPR_VAR || root->operand->type != &type_address)
+        return (Whole){0};
+    const Var *pointer = root->operand->var;
+    Value array = value_load(NULL, &type_address, variable_find(one, 0, pointer)->place);
+    variable_measure(one, root->type, &array);
+    return (Whole){contains(array, place) ? pointer : NULL, root->type, array};
 }
 
 const char *place_text(Arena *arena, const Group *group, size_t member, const Expr *designator,
                        Value place) {
     Group one = group_of_one(group, member);
-    const Binding *binding = binding_around(&one, designator, place);
-    if (!binding)
+    Whole whole = whole_around(&one, designator, place);
+    if (!whole.var)
         return designator->span.source ? span_text(arena, designator->span) : "a variable";
-    const char *rest = place.size == 0 ? ""
-                                       : selectors(arena, &one, binding->var->type, binding->place,
-                                                   place, designator->type, false);
-    return arena_format(arena, "%s%s", binding->var->name, rest);
+    bool in_fortran = source_notation(group->machine->program->sources.items[0]) != NOTATION_MODULA;
+    Descent descent = {arena, &one, place, designator->type, in_fortran};
+    return arena_format(arena, "%s%s", whole.var->name,
+                        place.size ? selectors(&descent, whole.type, whole.place) : "");
 }

@@ -51,10 +51,10 @@ void model_access(ModelCheck *check, const Group *group, AccessKind kind, const 
     Arena *arena = group->machine->arena;
     map_put(arena, &check->reported, designator, designator);
     check->violations++;
-    message_start(designator->span, model == MODEL_EREW ? "EREW violation" : "CREW violation");
-    fprintf(stderr, "concurrent %s of %s, by process %s and process %s\n",
-            kind == ACCESS_READ ? "read" : "write",
-            place_text(arena, group, second, designator, places[second]),
-            identity_text(arena, group->members[first]->identity),
-            identity_text(arena, group->members[second]->identity));
+    message_report(
+        group->machine, designator->span, model == MODEL_EREW ? "EREW violation" : "CREW violation",
+        "concurrent %s of %s, by process %s and process %s", kind == ACCESS_READ ? "read" : "write",
+        place_text(arena, group, second, designator, places[second]),
+        identity_text(arena, group->members[first]->identity),
+        identity_text(arena, group->members[second]->identity));
 }

@@ -3,6 +3,7 @@
 #include "interp/cost.h"
 #include "interp/model.h"
 #include "interp/races.h"
+#include "interp/recorder.h"
 #include "interp/rehearsal.h"
 #include "interp/task.h"
 #include "interp/trace.h"
@@ -16,6 +17,7 @@ typedef struct Observer {
     RaceLog *race_log;
     Races *races; // while an IN PARALLEL runs
     Rehearsals rehearsals;
+    Recorder *recorder;
     bool traces_stores; // the latest step is in the trace
 } Observer;
 
@@ -32,13 +34,21 @@ const char *access_verb(AccessKind kind) {
     return verbs[kind];
 }
 
-void observe_begin(Machine *machine) {
+void observe_begin(const Group *serial) {
+    Machine *machine = serial->machine;
     const InterpOptions *options = machine->options;
-    if (!options->races && !options->model && !options->cost && !options->trace)
+    bool counts_steps = options->cost || options->trace || options->recording;
+    if (!options->races && !options->model && !counts_steps)
         return;
-    machine->observer = NEW(machine->arena, Observer,
-                            .cost = options->cost || options->trace ? cost_create(machine) : NULL,
-                            .race_log = options->races ? race_log_create(machine) : NULL);
+    machine->observer =
+        NEW(machine->arena, Observer, .cost = counts_steps ? cost_create(machine) : NULL,
+            .race_log = options->races ? race_log_create(machine) : NULL,
+            .recorder = options->recording ? recorder_create(serial, options->recording) : NULL);
+}
+
+// NULL if nobody records.
+static Recorder *recorder_of(const Machine *machine) {
+    return machine->observer && !machine->rehearsal ? machine->observer->recorder : NULL;
 }
 
 bool observe_finish(Machine *machine) {
@@ -46,6 +56,8 @@ bool observe_finish(Machine *machine) {
     if (!observer)
         return false;
     fflush(stdout);
+    if (observer->recorder)
+        record_end(observer->recorder);
     if (machine->options->cost)
         cost_print(observer->cost);
     races_destroy(observer->races);
@@ -71,6 +83,11 @@ static bool is_step(const Group *group, const Stmt *stmt) {
            (callee->proc->foreign || proc_in_library(callee->proc));
 }
 
+void observe_statement(const Group *group) {
+    if (recorder_of(group->machine))
+        record_statement(recorder_of(group->machine), group);
+}
+
 void observe_step(const Group *group, const Stmt *stmt, Span span) {
     Machine *machine = group->machine;
     if (!machine->observer->cost || machine->rehearsal)
@@ -81,6 +98,21 @@ void observe_step(const Group *group, const Stmt *stmt, Span span) {
     machine->observer->traces_stores = counts && machine->options->trace && !group->library_call;
     if (machine->observer->traces_stores)
         trace_step(group, span);
+}
+
+void observe_step_end(const Group *group, const Stmt *stmt, Span span) {
+    if (recorder_of(group->machine) && is_step(group, stmt) && !group->library_call)
+        record_step(recorder_of(group->machine), group, stmt, span);
+}
+
+void observe_test(const Group *group, const Stmt *stmt, Span span) {
+    observe_step(group, stmt, span);
+    observe_step_end(group, stmt, span);
+}
+
+void observe_referents(const Group *group, const Expr *deref, const Value *places) {
+    if (recorder_of(group->machine))
+        record_referents(recorder_of(group->machine), group, deref, places);
 }
 
 // Constants, and the indices and bounds that are a process's constants, are nobody's data.
@@ -106,6 +138,8 @@ void observe_access(const Group *group, AccessKind kind, const Expr *designator,
         model_access(&observer->model, group, kind, designator, places);
     if (observer->traces_stores && kind != ACCESS_READ && !group->library_call)
         trace_stores(group, designator, places);
+    if (observer->recorder)
+        record_access(observer->recorder, group, kind, designator, places);
 }
 
 void observe_release(Machine *machine, Value place) {
@@ -113,6 +147,25 @@ void observe_release(Machine *machine, Value place) {
         races_release(machine->observer->races, place);
     if (machine->observer->cost)
         cost_release(machine->observer->cost, place);
+    if (recorder_of(machine))
+        record_release(recorder_of(machine), place);
+}
+
+// ---- What the run says
+
+void observe_output(Machine *machine, const char *bytes, size_t count) {
+    if (recorder_of(machine))
+        record_output(recorder_of(machine), bytes, count);
+}
+
+void observe_message(Machine *machine, Span span, const char *kind, const char *text) {
+    if (recorder_of(machine))
+        record_message(recorder_of(machine), (Message){span, kind, text});
+}
+
+void observe_failure(const Group *group, size_t member, Span span) {
+    if (recorder_of(group->machine))
+        record_failure(recorder_of(group->machine), group, member, span);
 }
 
 // ---- Subgroups
@@ -184,6 +237,8 @@ void observe_end(Fork *fork, Task *child) {
     effort_gather(&fork->children, &child->effort);
     if (fork->family)
         order_end(child->strand);
+    if (recorder_of(fork->machine))
+        record_task_end(recorder_of(fork->machine), child);
 }
 
 void observe_fork_end(Fork *fork) {

@@ -1,5 +1,5 @@
-// What --races, --model, --cost and --trace see of a run. The interpreter reports each event here,
-// and this passes it to those that the options ask for. None of them changes a result.
+// What --races, --model, --cost, --trace and --report see of a run. The interpreter reports each
+// event here, and this passes it to those that the options ask for. None of them changes a result.
 #pragma once
 
 #include "interp/machine.h"
@@ -15,17 +15,25 @@ typedef enum {
 // "reads", "stores to" and the like.
 const char *access_verb(AccessKind kind);
 
-void observe_begin(Machine *machine);
+void observe_begin(const Group *serial);
 // Prints the totals. True if a race or a violation of the model was found.
 bool observe_finish(Machine *machine);
 
-// These two are only for a group that is_observed. A store is reported after its step, when the
-// places hold the new values.
+// These six are only for a group that is_observed. A store is reported between the start and the
+// end of its step, when the places hold the new values. A test is a whole step that stores nothing.
+void observe_statement(const Group *group);
 void observe_step(const Group *group, const Stmt *stmt, Span span);
+void observe_step_end(const Group *group, const Stmt *stmt, Span span);
+void observe_test(const Group *group, const Stmt *stmt, Span span);
+void observe_referents(const Group *group, const Expr *deref, const Value *places);
 void observe_access(const Group *group, AccessKind kind, const Expr *designator,
                     const Value *places);
 // The memory will be used for another variable. Only if the machine has an observer.
 void observe_release(Machine *machine, Value place);
+
+void observe_output(Machine *machine, const char *bytes, size_t count);
+void observe_message(Machine *machine, Span span, const char *kind, const char *text);
+void observe_failure(const Group *group, size_t member, Span span);
 
 // A group splits, each of its subgroups starts, and they join. NULL if nobody cares.
 typedef struct Split Split;

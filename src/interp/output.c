@@ -3,6 +3,7 @@
 #include "interp/net/net.h"
 
 #include "interp/message.h"
+#include "interp/observe.h"
 
 #include <errno.h>
 #include <string.h>
@@ -23,10 +24,13 @@ int output_failed(void) {
 }
 
 static void deliver(Machine *machine, OutputText *sink, const char *bytes, size_t count) {
-    if (sink)
+    if (sink) {
         append(&machine->pool, sink, bytes, count);
-    else if (count > 0 && !machine->rehearsal && fwrite(bytes, 1, count, stdout) < count)
-        machine_stop(machine, output_failed());
+    } else if (count > 0 && !machine->rehearsal) {
+        observe_output(machine, bytes, count);
+        if (fwrite(bytes, 1, count, stdout) < count)
+            machine_stop(machine, output_failed());
+    }
 }
 
 void output_finish_line(const Group *one) {

@@ -134,13 +134,14 @@ static void report(Races *races, const Access *access, const History *history,
         element.type = NULL; // so that its name goes down to the element
     const char *name = place_text(arena, group, access->member, &element, common);
     const char *other = identity_text(arena, past->process);
-    message_start(access->site->span, "race");
-    fprintf(stderr, "process %s %s %s, and process %s %s it at line %d%s\n",
-            identity_text(arena, group->members[access->member]->identity),
-            access_verb(access->kind), name, other, access_verb(history->kind),
-            span_position(history->site->span).line, pair.is_same_value ? " (the same value)" : "");
-    message_start(history->site->span, "note");
-    fprintf(stderr, "process %s %s %s here\n", other, access_verb(history->kind), name);
+    message_report(group->machine, access->site->span, "race",
+                   "process %s %s %s, and process %s %s it at line %d%s",
+                   identity_text(arena, group->members[access->member]->identity),
+                   access_verb(access->kind), name, other, access_verb(history->kind),
+                   span_position(history->site->span).line,
+                   pair.is_same_value ? " (the same value)" : "");
+    message_report(group->machine, history->site->span, "note", "process %s %s %s here", other,
+                   access_verb(history->kind), name);
 }
 
 // ---- Checking

@@ -15,16 +15,13 @@ typedef struct {
     size_t count;
 } WaitingPlace;
 
-static void print_waiters(Arena *arena, WaitingPlace place) {
-    if (!place.first->parent) {
-        fputs("the main program waits", stderr);
-        return;
-    }
-    fprintf(stderr, "process %s", identity_text(arena, place.first->process.identity));
-    if (place.count > 1)
-        fprintf(stderr, " and %zu more wait", place.count - 1);
-    else
-        fputs(" waits", stderr);
+static const char *waiters_text(Arena *arena, WaitingPlace place) {
+    if (!place.first->parent)
+        return "the main program waits";
+    const char *first = identity_text(arena, place.first->process.identity);
+    return place.count > 1
+               ? arena_format(arena, "process %s and %zu more wait", first, place.count - 1)
+               : arena_format(arena, "process %s waits", first);
 }
 
 static _Noreturn void report_deadlock(Machine *machine) {
@@ -36,7 +33,7 @@ static _Noreturn void report_deadlock(Machine *machine) {
         task = task->earlier_waiting;
     Map by_statement = {0};
     VEC(WaitingPlace *) places = {0};
-    message_start(task->wait->span, "runtime error");
+    Span span = task->wait->span;
     for (; task; task = task->later_waiting) {
         WaitingPlace *place = map_get(&by_statement, task->wait);
         if (!place) {
@@ -46,15 +43,14 @@ static _Noreturn void report_deadlock(Machine *machine) {
         }
         place->count++;
     }
+    const char *text = NULL;
     FOR_EACH (place, places) {
-        bool is_first = place == places.items;
-        fputs(is_first ? "deadlock: " : "; ", stderr);
-        print_waiters(arena, **place);
-        fputs(is_first ? " here" : " at ", stderr);
-        if (!is_first)
-            message_place((*place)->first->wait->span);
+        const char *who = waiters_text(arena, **place);
+        text = text ? arena_format(arena, "%s; %s at %s", text, who,
+                                   message_place(arena, (*place)->first->wait->span))
+                    : arena_format(arena, "%s here", who);
     }
-    fputc('\n', stderr);
+    message_report(machine, span, RUNTIME_ERROR, "deadlock: %s", text);
     machine_stop(machine, STATUS_ERROR);
 }
 

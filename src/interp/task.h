@@ -25,7 +25,8 @@ struct Task {
     Task *earlier_waiting, *later_waiting;
     Excesses *excesses; // NULL if it has had none
     Effort effort;
-    struct Strand *strand; // for the race detector
+    struct Strand *strand;   // for the race detector
+    struct Backlog *backlog; // for the recorder
 };
 
 static inline void task_enqueue(TaskQueue *queue, Task *task) {

@@ -40,7 +40,10 @@ void trace_step(const Group *group, Span span) {
     fflush(stdout);
     fprintf(stderr, "step %" PRId64 ", line %d: %s\n", group->task->effort.steps,
             span_position(span).line, span_text(arena, span));
-    if (!group_is_serial(group)) {
+    const Launch *launch = group->members[0]->identity.launch;
+    if (launch && launch->stmt->forall.is_anonymous) {
+        fprintf(stderr, "  active: %zu element%s\n", group->count, group->count == 1 ? "" : "s");
+    } else if (launch) {
         fputs("  active: ", stderr);
         print_members(arena, group);
         fputc('\n', stderr);

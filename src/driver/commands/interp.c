@@ -2,6 +2,7 @@
 #include "interp/interp.h"
 
 #include "driver/command.h"
+#include "driver/trace_page.h"
 
 static int interp(Compilation *c) {
     Status status = check_sources(c);
@@ -9,9 +10,12 @@ static int interp(Compilation *c) {
         return status;
     const Options *given = &c->options;
     Words arguments = program_arguments(c->arena, given);
+    const char *page = option_value(given, "report");
+    Recording recording = {.arena = c->arena};
     InterpOptions options = {.races = option_value(given, "races"),
                              .cost = option_value(given, "cost"),
-                             .trace = option_value(given, "trace"),
+                             .trace = option_value(given, "trace") && !page,
+                             .recording = page ? &recording : NULL,
                              .model = (PramModel)(MODEL_EREW + option_choice(given, "model", -1)),
                              .argument_count = (int)arguments.count,
                              .arguments = (char **)arguments.items,
@@ -20,7 +24,10 @@ static int interp(Compilation *c) {
         PUSH(c->arena, &options.libraries, *library);
     FOR_EACH (folder, given->library_folders)
         PUSH(c->arena, &options.library_folders, *folder);
-    return interpret(c->program, &options);
+    int outcome = interpret(c->program, &options);
+    if (recording.frames.count > 0)
+        status = deliver_trace_page(c, &recording, page);
+    return outcome ? outcome : (int)status;
 }
 
 static const OptionInfo options[] = {
@@ -28,6 +35,7 @@ static const OptionInfo options[] = {
     {0, "model", "erew|crew|crcw", "check lock-step against a PRAM model"},
     {0, "cost", NULL, "print steps, work and processes"},
     {0, "trace", NULL, "show each step with its group and stores"},
+    {0, "report", "PAGE.html", "write the trace as a page that steps through the run"},
     {0},
 };
 
