@@ -7,4 +7,8 @@
 
 #include <stdio.h>
 
+typedef VEC(Span) LineOrigins;
+
 void print_par(const Program *program, FILE *out);
+// Also gives, for each line, the statement or declaration that it comes from.
+LineOrigins print_par_with_origins(const Program *program, FILE *out);

@@ -19,6 +19,8 @@ void par_put_parallel(ParPrinter *p, const Stmt *stmt) {
     const Forall *forall = &stmt->forall;
     Body scope = body_of(p->arena, (Stmt *)stmt);
     size_t outer_locals = p->locals.count;
+    if (forall->origin && forall->origin->span.source)
+        p->statement = forall->origin->span;
     p->frame = NEW(p->arena, Frame, .kind = FRAME_FORALL, .outer = p->frame);
     FOR_EACH (index, forall->indices) {
         par_name_local(p, index->var, &scope);

@@ -18,6 +18,8 @@ static void put_text(ParPrinter *p, const char *text) {
 void par_put(ParPrinter *p, const char *format, ...) {
     va_list values;
     va_start(values, format);
+    if (p->line.count == 0)
+        p->origin = p->statement;
     for (; *format; format++) {
         if (*format != '%') {
             PUSH(p->arena, &p->line, *format);
@@ -41,12 +43,15 @@ const char *par_take_line(ParPrinter *p) {
 }
 
 void par_end_line(ParPrinter *p) {
-    PUSH(p->arena, &p->lines, (ParLine){.depth = p->depth, .text = par_take_line(p)});
+    Span origin = p->line.count ? p->origin : (Span){0};
+    PUSH(p->arena, &p->lines, (ParLine){p->depth, par_take_line(p), .origin = origin});
 }
 
-static void write_wrapped(int depth, const char *text, FILE *out) {
-    int indent = !*text ? 0 : 2 * depth < INDENT_LIMIT ? 2 * depth : INDENT_LIMIT;
+static void write_wrapped(ParPrinter *p, ParLine line, FILE *out) {
+    const char *text = line.text;
+    int indent = !*text ? 0 : 2 * line.depth < INDENT_LIMIT ? 2 * line.depth : INDENT_LIMIT;
     int column = fprintf(out, "%*s", indent, "");
+    PUSH(p->arena, &p->written, line.origin);
     while (true) {
         size_t length = strcspn(text, "\n\r");
         fwrite(text, 1, length, out);
@@ -55,28 +60,31 @@ static void write_wrapped(int depth, const char *text, FILE *out) {
         char gap = *text++;
         if (!gap)
             break;
-        if (gap == '\n' && column + 1 + strcspn(text, "\n\r") <= LINE_WIDTH)
+        if (gap == '\n' && column + 1 + strcspn(text, "\n\r") <= LINE_WIDTH) {
             column += fprintf(out, " ");
-        else
+        } else {
             column = fprintf(out, "\n%*s", indent + (gap == '\n' ? CONTINUATION : 0), "") - 1;
+            PUSH(p->arena, &p->written, line.origin);
+        }
     }
     fputc('\n', out);
 }
 
-static void write_section(Arena *arena, const Frame *frame, int depth, FILE *out) {
+static void write_section(ParPrinter *p, const Frame *frame, int depth, FILE *out) {
     FOR_EACH (declaration, frame->declarations) {
         const char *margin = declaration == frame->declarations.items ? "VAR" : "";
-        write_wrapped(depth, arena_format(arena, "%-4s%s;", margin, *declaration), out);
+        const char *text = arena_format(p->arena, "%-4s%s;", margin, declaration->text);
+        write_wrapped(p, (ParLine){depth, text, .origin = declaration->origin}, out);
     }
     if (frame->kind == FRAME_PROCEDURE ||
         (frame->kind == FRAME_FORALL && frame->declarations.count))
-        write_wrapped(depth, "BEGIN", out);
+        write_wrapped(p, (ParLine){depth, .text = "BEGIN"}, out);
 }
 
-void par_write_lines(Arena *arena, ParLines lines, FILE *out) {
+void par_write_lines(ParPrinter *p, ParLines lines, FILE *out) {
     FOR_EACH (line, lines)
         if (line->section)
-            write_section(arena, line->section, line->depth, out);
+            write_section(p, line->section, line->depth, out);
         else
-            write_wrapped(line->depth, line->text, out);
+            write_wrapped(p, *line, out);
 }

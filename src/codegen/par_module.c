@@ -112,6 +112,7 @@ static void put_procedure(ParPrinter *p, const Proc *proc) {
     const Type *result = proc->type->proc.result;
     const char *name = par_proc_name(p, proc);
     p->frame = NEW(p->arena, Frame, .kind = FRAME_PROCEDURE, .result = result);
+    p->statement = proc->span;
     par_end_line(p);
     par_put(p, "PROCEDURE %s%s", name, proc->params.count || result ? "(" : "");
     FOR_EACH (param, proc->params) {
@@ -131,11 +132,12 @@ static void put_procedure(ParPrinter *p, const Proc *proc) {
     par_end_line(p);
     par_leave_scope(p, 0);
     par_leave_frame(p);
+    p->statement = (Span){0};
 }
 
 static void declare_global(ParPrinter *p, Frame *module, const Var *var) {
     par_put(p, "%v : %t", var, var->type);
-    PUSH(p->arena, &module->declarations, par_take_line(p));
+    PUSH(p->arena, &module->declarations, (ParLine){.text = par_take_line(p), .origin = var->span});
 }
 
 static ParLines take_lines(ParPrinter *p) {
@@ -177,7 +179,7 @@ static void put_string_settings(ParPrinter *p, Frame *module) {
     }
 }
 
-void print_par(const Program *program, FILE *out) {
+LineOrigins print_par_with_origins(const Program *program, FILE *out) {
     ParPrinter *p = &(ParPrinter){.arena = program->arena, .program = program};
     Body body = own_work(p, program->main->body);
     Map reached = reached_from(p, body);
@@ -202,6 +204,7 @@ void print_par(const Program *program, FILE *out) {
     par_end_line(p);
     ParLines statements = take_lines(p);
 
+    par_end_line(p);
     par_put(p, "BEGIN");
     par_end_line(p);
     put_string_settings(p, module);
@@ -215,10 +218,14 @@ void print_par(const Program *program, FILE *out) {
         par_end_line(p);
     PUSH(p->arena, &p->lines, (ParLine){.section = module});
 
-    par_write_lines(p->arena, p->lines, out);
-    par_write_lines(p->arena, p->helpers, out);
-    par_write_lines(p->arena, procedures, out);
-    fputc('\n', out);
-    par_write_lines(p->arena, opening, out);
-    par_write_lines(p->arena, statements, out);
+    par_write_lines(p, p->lines, out);
+    par_write_lines(p, p->helpers, out);
+    par_write_lines(p, procedures, out);
+    par_write_lines(p, opening, out);
+    par_write_lines(p, statements, out);
+    return p->written;
+}
+
+void print_par(const Program *program, FILE *out) {
+    print_par_with_origins(program, out);
 }

@@ -170,7 +170,8 @@ static Holder *new_spare(ParPrinter *p, const char *name, const char *type) {
     spare->frame = p->frame;
     spare->type = type;
     PUSH(p->arena, &p->frame->spares, spare);
-    PUSH(p->arena, &p->frame->declarations, arena_format(p->arena, "%s : %s", name, type));
+    PUSH(p->arena, &p->frame->declarations,
+         (ParLine){.text = arena_format(p->arena, "%s : %s", name, type)});
     return spare;
 }
 

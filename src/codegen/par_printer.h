@@ -4,7 +4,7 @@
 
 #include "base/map.h"
 #include "base/names.h"
-#include "ir/ir.h"
+#include "codegen/par.h"
 
 #include <stdio.h>
 
@@ -13,6 +13,7 @@ typedef struct {
     int depth;
     const char *text; // in it, \n is a blank where the line may be broken, and \r a sure break
     const struct Frame *section;
+    Span origin;
 } ParLine;
 
 typedef VEC(ParLine) ParLines;
@@ -22,7 +23,7 @@ typedef struct Frame {
     enum { FRAME_MODULE, FRAME_PROCEDURE, FRAME_FORALL } kind;
     const Type *result; // of a function
     struct Frame *outer;
-    VEC(const char *) declarations;
+    ParLines declarations; // without depths
     VEC(struct Holder *) spares;
 } Frame;
 
@@ -37,6 +38,9 @@ typedef struct {
     const Program *program;
 
     VEC(char) line; // being printed
+    Span origin;    // of that
+    Span statement; // the innermost one being printed that has a place in the source
+    LineOrigins written;
     ParLines lines;
     int depth;
     Frame *frame;
@@ -70,7 +74,7 @@ void par_put(ParPrinter *p, const char *format, ...);
 // Ends the current line, and gives its text; or adds it to the lines.
 const char *par_take_line(ParPrinter *p);
 void par_end_line(ParPrinter *p);
-void par_write_lines(Arena *arena, ParLines lines, FILE *out);
+void par_write_lines(ParPrinter *p, ParLines lines, FILE *out);
 
 // ---- par_names.c
 

@@ -15,7 +15,10 @@ static void put_sequence(ParPrinter *p, Body body, bool is_unguarded) {
             par_put(p, ";");
             par_end_line(p);
         }
+        Span outer = p->statement;
+        p->statement = (*stmt)->span.source ? (*stmt)->span : outer;
         put_stmt(p, *stmt, is_unguarded);
+        p->statement = outer;
     }
 }
 
@@ -90,7 +93,8 @@ static Body hoist_blocks(ParPrinter *p, Frame *frame, Body body, const Body *sco
     if (has_dynamic_variable(block) && !bounds_are_known)
         return body;
     FOR_EACH (var, block->block.vars)
-        PUSH(p->arena, &frame->declarations, declaration(p, *var, scope));
+        PUSH(p->arena, &frame->declarations,
+             (ParLine){.text = declaration(p, *var, scope), .origin = (*var)->span});
     Body rest = {0};
     body_append(p->arena, &rest, hoist_blocks(p, frame, block->block.body, scope));
     if (has_trap)

@@ -60,6 +60,38 @@ static const struct {
     [OPTIMISATION_PREFETCHED] = {"prefetched", "indirect reads are announced ahead"},
 };
 
+static const struct {
+    const char *name, *text;
+} travels[] = {
+    [TRAVEL_HOME] = {"home", "stays, as the processes run where its elements are"},
+    [TRAVEL_SECTION] = {"section", "the parts that other nodes hold are sent ahead"},
+    [TRAVEL_WHOLE] = {"whole", "a subscript is not known beforehand, so all along it is sent"},
+    [TRAVEL_GATHERED] = {"gathered", "a first pass finds the elements, and asks their owners"},
+    [TRAVEL_SENT] = {"sent", "what is stored goes to the owners in one batch"},
+    [TRAVEL_SERIAL] = {"serial", "is not distributed, so node 0 broadcasts it"},
+};
+
+typedef enum { PLACEMENT_PARENT, PLACEMENT_OWNERS, PLACEMENT_NODE_0, PLACEMENT_MIXED } Placement;
+
+static const struct {
+    const char *name, *text;
+} placements[] = {
+    [PLACEMENT_PARENT] = {"parent", "runs where the code around it does"},
+    [PLACEMENT_OWNERS] = {"owners", "runs on the nodes that own its data"},
+    [PLACEMENT_NODE_0] = {"node-0", "runs on node 0 alone"},
+    [PLACEMENT_MIXED] = {"mixed", "runs partly on node 0 alone"},
+};
+
+static Placement placement_of(const ForallReport *entry) {
+    if (entry->obstacle)
+        return entry->is_distributed ? PLACEMENT_MIXED : PLACEMENT_NODE_0;
+    return entry->is_distributed ? PLACEMENT_OWNERS : PLACEMENT_PARENT;
+}
+
+const char *reason_name(ReasonKind kind) {
+    return reasons[kind].name;
+}
+
 static int line_of(Span span) {
     return span_position(span).line;
 }
@@ -72,41 +104,39 @@ static const char *plural(size_t count, const char *one, const char *many) {
     return count == 1 ? one : many;
 }
 
-// The allocator of each dimension, or NULL if none has one.
-static const char *layout_of(Arena *arena, const Type *type) {
-    const char *layout = NULL;
-    bool is_given = false;
-    for (; type->kind == TYPE_ARRAY; type = type->array.element) {
-        Allocator allocator = type->array.allocator;
-        const char *name = allocator_name(allocator ? allocator : ALLOCATOR_LOCAL);
-        layout = layout ? arena_format(arena, "%s, %s", layout, name) : name;
-        is_given |= allocator != ALLOCATOR_NONE;
-    }
-    return is_given ? layout : NULL;
-}
-
 // ---- Text
 
-static void print_access(Arena *arena, Span span, const char *deed, FILE *out) {
-    fprintf(out, "    line %d: %s %s\n", line_of(span), span.source ? span_text(arena, span) : "it",
-            deed);
+// With the file, if that is not the FORALL's.
+static const char *line_text(Arena *arena, const ForallReport *entry, Span span) {
+    if (!span.source || strcmp(span.source->path, entry->origin->span.source->path) == 0)
+        return arena_format(arena, "line %d", line_of(span));
+    return arena_format(arena, "line %d of %s", line_of(span),
+                        span.source->in_library ? basename(span.source->path) : span.source->path);
 }
 
-static void print_barrier(Arena *arena, size_t number, const Reason *reason, FILE *out) {
-    fprintf(out, "  barrier %zu: ", number);
+static void print_access(Arena *arena, const ForallReport *entry, Span span, const char *deed,
+                         FILE *out) {
+    fprintf(out, "    %s: %s %s\n", line_text(arena, entry, span),
+            span.source ? span_text(arena, span) : "it", deed);
+}
+
+static void print_barrier(Arena *arena, const ForallReport *entry, size_t k, FILE *out) {
+    const Reason *reason = &entry->barriers.items[k];
+    fprintf(out, "  barrier %zu: ", k + 1);
     if (reasons[reason->kind].from) {
         fprintf(out, "%s dependence on %s\n", reasons[reason->kind].name, reason->variable);
-        print_access(arena, reason->from, reasons[reason->kind].from, out);
-        print_access(arena, reason->to, reasons[reason->kind].to, out);
+        print_access(arena, entry, reason->from, reasons[reason->kind].from, out);
+        print_access(arena, entry, reason->to, reasons[reason->kind].to, out);
     } else {
-        fprintf(out, "line %d: %s%s%s\n", line_of(reason->from), reason->variable,
+        fprintf(out, "%s: %s%s%s\n", line_text(arena, entry, reason->from), reason->variable,
                 *reason->variable ? " " : "", reasons[reason->kind].why);
     }
 }
 
 static void print_lockstep(Arena *arena, const ForallReport *entry, FILE *out) {
     if (entry->part_of) {
-        fprintf(out, "  counts towards the group of line %d\n", line_of(entry->part_of->span));
+        fprintf(out, "  counts towards the group of %s\n",
+                line_text(arena, entry, entry->part_of->span));
         return;
     }
     size_t left = entry->barriers.count;
@@ -114,7 +144,7 @@ static void print_lockstep(Arena *arena, const ForallReport *entry, FILE *out) {
             sync_points(entry), plural(sync_points(entry), "barrier", "barriers"), left,
             entry->temporaries.count, plural(entry->temporaries.count, "temporary", "temporaries"));
     for (size_t k = 0; k < left; k++)
-        print_barrier(arena, k + 1, &entry->barriers.items[k], out);
+        print_barrier(arena, entry, k, out);
     FOR_EACH (temporary, entry->temporaries) {
         fprintf(out, "  temporary %s", temporary->name);
         const char *value =
@@ -125,14 +155,23 @@ static void print_lockstep(Arena *arena, const ForallReport *entry, FILE *out) {
     }
 }
 
-static void print_code(Arena *arena, const ForallReport *entry, FILE *out) {
+static void print_placement(const ForallReport *entry, FILE *out) {
+    fprintf(out, "  %s%s%s\n", placements[placement_of(entry)].text,
+            entry->obstacle ? ", because " : "", entry->obstacle ? entry->obstacle : "");
+    FOR_EACH (travel, entry->travels)
+        fprintf(out, "    %s: %s\n", travel->name, travels[travel->kind].text);
+}
+
+static void print_code(const Program *program, const ForallReport *entry, FILE *out) {
+    if (program->target != TARGET_THREADS && !entry->merged_into && !entry->part_of)
+        print_placement(entry, out);
     if (entry->merged_into)
         fprintf(out, "  runs as one nest of loops with the FORALL of line %d\n",
                 line_of(entry->merged_into->span));
     else if (entry->is_scheduled)
         fprintf(out, "  schedule: %s\n", schedules[entry->schedule].text);
     FOR_EACH (array, entry->arrays) {
-        const char *layout = layout_of(arena, array->type);
+        const char *layout = allocators_text(program, array->type);
         fprintf(out, "%s%s (%s)", array == entry->arrays.items ? "  layout: " : ", ", array->name,
                 layout ? layout : "no allocator");
     }
@@ -149,6 +188,14 @@ static void print_code(Arena *arena, const ForallReport *entry, FILE *out) {
     }
 }
 
+void explain_forall(const Program *program, const ForallReport *entry, FILE *out) {
+    if (entry->origin->mode == FORALL_SYNC)
+        print_lockstep(program->arena, entry, out);
+    else
+        fputs("  asynchronous, so it has no barriers\n", out);
+    print_code(program, entry, out);
+}
+
 void explain_as_text(const Program *program, Report *report, FILE *out) {
     Arena *arena = program->arena;
     if (!program->foralls.count && !program->nets.count)
@@ -157,12 +204,7 @@ void explain_as_text(const Program *program, Report *report, FILE *out) {
         Span span = (*origin)->span;
         fprintf(out, "%s%s:%d: %s\n", origin == program->foralls.items ? "" : "\n",
                 span.source->path, line_of(span), span_text(arena, span));
-        const ForallReport *entry = report_for(arena, report, *origin);
-        if ((*origin)->mode == FORALL_SYNC)
-            print_lockstep(arena, entry, out);
-        else
-            fputs("  asynchronous, so it has no barriers\n", out);
-        print_code(arena, entry, out);
+        explain_forall(program, report_for(arena, report, *origin), out);
     }
     explain_nets_as_text(program, out);
 }
@@ -175,7 +217,16 @@ static json_t *text_or_null(const char *text) {
     return string ? string : json_null();
 }
 
-static json_t *forall_as_json(Arena *arena, const ForallReport *entry) {
+static json_t *placement_as_json(const ForallReport *entry) {
+    json_t *list = json_array();
+    FOR_EACH (travel, entry->travels)
+        json_array_append_new(list, json_pack("{s:o, s:s}", "name", text_or_null(travel->name),
+                                              "kind", travels[travel->kind].name));
+    return json_pack("{s:s, s:o, s:o}", "runs_on", placements[placement_of(entry)].name, "obstacle",
+                     text_or_null(entry->obstacle), "travels", list);
+}
+
+static json_t *forall_as_json(const Program *program, const ForallReport *entry) {
     json_t *barriers = json_array();
     FOR_EACH (reason, entry->barriers)
         json_array_append_new(
@@ -189,28 +240,31 @@ static json_t *forall_as_json(Arena *arena, const ForallReport *entry) {
     json_t *arrays = json_array();
     FOR_EACH (array, entry->arrays)
         json_array_append_new(arrays, json_pack("{s:s, s:s?}", "name", array->name, "allocators",
-                                                layout_of(arena, array->type)));
+                                                allocators_text(program, array->type)));
     json_t *applied = json_array();
     for (size_t k = 0; k < OPTIMISATION_COUNT; k++)
         if (entry->optimisations & 1U << k)
             json_array_append_new(applied, json_string(optimisations[k].name));
     Span span = entry->origin->span;
-    return json_pack("{s:o, s:i, s:s, s:I, s:I, s:I, s:o, s:s?, s:o, s:o, s:o}", "file",
+    return json_pack("{s:o, s:i, s:s, s:I, s:I, s:I, s:o, s:s?, s:o, s:o, s:o, s:o?}", "file",
                      text_or_null(span.source->path), "line", line_of(span), "mode",
                      entry->origin->mode == FORALL_SYNC ? "sync" : "parallel", "sync_points",
                      (json_int_t)sync_points(entry), "barriers", (json_int_t)entry->barriers.count,
                      "temporaries", (json_int_t)entry->temporaries.count, "reasons", barriers,
                      "schedule", entry->is_scheduled ? schedules[entry->schedule].name : NULL,
-                     "loops", loops, "arrays", arrays, "optimisations", applied);
+                     "loops", loops, "arrays", arrays, "optimisations", applied, "placement",
+                     program->target == TARGET_THREADS ? NULL : placement_as_json(entry));
 }
 
-void explain_as_json(const Program *program, Report *report, FILE *out) {
+void explain_as_json(const Program *program, Report *report, const Ownership *ownership,
+                     FILE *out) {
     json_t *foralls = json_array();
     FOR_EACH (origin, program->foralls)
-        json_array_append_new(
-            foralls, forall_as_json(program->arena, report_for(program->arena, report, *origin)));
+        json_array_append_new(foralls,
+                              forall_as_json(program, report_for(program->arena, report, *origin)));
     json_t *root =
-        json_pack("{s:o, s:o}", "foralls", foralls, "nets", explain_nets_as_json(program));
+        json_pack("{s:o, s:o, s:i, s:o}", "foralls", foralls, "nets", explain_nets_as_json(program),
+                  "processors", ownership->processors, "owners", explain_owners_as_json(ownership));
     json_dumpf(root, out, JSON_INDENT(2));
     fputc('\n', out);
     json_decref(root);

@@ -173,14 +173,17 @@ function drawKin(kin, view) {
 }
 
 function drawVariables(view) {
-  const families = new Map();
-  for (const variable of variables)
-    if (variable.from <= Math.max(view.at, 0) && view.at < variable.until && used.has(kinOf(variable)))
-      families.set(kinOf(variable), families.get(kinOf(variable)) ?? []).get(kinOf(variable)).push(variable);
-  const isPlain = kin => kin.length === 1 && kin[0].axes.length === 0 && !kin[0].process;
-  const scalars = [...families.values()].filter(isPlain).map(([variable]) => labelled(variable.name, drawCell("div", variable.first, view)));
+  const living = variables.filter(variable => variable.from <= Math.max(view.at, 0) && view.at < variable.until && used.has(kinOf(variable)));
+  const inTextOrder = (a, b) => a.declaration[0] - b.declaration[0] || a.declaration[1] - b.declaration[1];
+  const families = new Map([...living].sort(inTextOrder).map(variable => [kinOf(variable), []]));
+  for (const variable of living) families.get(kinOf(variable)).push(variable);
+  const isPlain = kin => kin.every(({ axes, process }) => axes.length === 0 && !process) && (kin.length === 1 || !kin[0].procedure);
+  // A loop counts in a copy of its variable, which hides that.
+  const plain = living.filter(variable => isPlain(families.get(kinOf(variable))));
+  const scalars = new Map(plain.map(variable => [variable.procedure ? `${variable.procedure}.${variable.name}` : variable.name, variable]));
   return [
-    html("section", { id: "scalars" }, scalars.length ? html("h2", {}, "Scalars") : "", html("div", { class: "row apart" }, ...scalars)),
+    html("section", { id: "scalars" }, scalars.size ? html("h2", {}, "Scalars") : "",
+      html("div", { class: "row apart" }, ...[...scalars].map(([name, { first }]) => labelled(name, drawCell("div", first, view))))),
     ...[...families.values()].filter(kin => !isPlain(kin)).map(kin => drawKin(kin, view)),
   ];
 }
