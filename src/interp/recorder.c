@@ -164,7 +164,7 @@ static void claim_accesses(Recorder *recorder, const Group *group, Span text, Fr
         backlog->accesses.count--;
     for (size_t k = backlog->accesses.count; k < end; k++) {
         Pending access = backlog->accesses.items[k];
-        if (access.calls == group->calls && !lies_in(access.span, text))
+        if (!access.is_store && access.calls == group->calls && !lies_in(access.span, text))
             continue;
         PUSH(recorder->arena, access.is_store ? &frame->stores : &frame->reads, access.use);
         if (access.is_store)

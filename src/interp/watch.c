@@ -213,10 +213,11 @@ void watch_bindings(Watch *watch, const Group *one) {
 
 void watch_referent(Watch *watch, const Group *one, const Expr *deref, Value place) {
     const Expr *pointer = deref->operand;
-    if (deref->type->kind != TYPE_ARRAY || pointer->kind != EXPR_VAR || !is_users(pointer->var))
+    if (deref->type->kind != TYPE_ARRAY || pointer->kind != EXPR_VAR)
         return;
-    bool is_of_node = one->members[0]->node && pointer->type == &type_address;
-    if ((is_of_node || heap_holds(watch->machine, place)) && can_add(watch, deref->type, place))
+    bool is_of_node = one->members[0]->node && !pointer->var->span.source;
+    bool is_on_heap = is_users(pointer->var) && heap_holds(watch->machine, place);
+    if ((is_of_node || is_on_heap) && can_add(watch, deref->type, place))
         add(watch, one, pointer->var, deref->type, place);
 }
 
