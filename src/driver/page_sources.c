@@ -31,9 +31,9 @@ json_t *sources_as_json(const Program *program) {
 
 // By path, since a file that is included twice is read twice.
 int source_number(const Program *program, const Source *source) {
-    for (size_t k = 0; source && !source->in_library && k < program->sources.count; k++)
+    for (size_t k = 0; source && k < program->sources.count; k++)
         if (strcmp(program->sources.items[k]->path, source->path) == 0)
-            return (int)k;
+            return program->sources.items[k]->in_library ? -1 : (int)k;
     return -1;
 }
 

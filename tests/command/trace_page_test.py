@@ -15,6 +15,7 @@ u(2, :) = 7
 u(3, 1) = u(2, 0) + 1
 w = u(2:3, 1)
 print *, w
+w = w + 1
 end
 """
 RING = """MODULE Ring;
@@ -78,13 +79,13 @@ class TracePage(CommandCase):
         self.write("grid.f90", GRID)
         trace = self.parc("interp", "grid.f90", "--trace").errors
         self.assertIn("u(3, 1) := 8\n", trace)
-        self.assertIn("  active: 2 elements\n  w(5) := 7\n  w(6) := 8\n", trace)
+        self.assertIn("  active: 2 elements\n  w(5) := 8\n  w(6) := 9\n", trace)
         with open_page(self.record("grid.f90")) as page:
             page.click("#source .line[data-number='6']")
             self.assertEqual(names(page, ".read") + names(page, ".stored"), ["u(2, 0)", "u(3, 1)"])
             self.assertEqual(values(page, "u"), ["0", "0", "7", "7", "0", "8"])
             page.press("End")
-            self.assertEqual(values(page, "w"), ["7", "8"])
+            self.assertEqual(values(page, "w"), ["8", "9"])
 
     def test_shows_each_process_and_node_its_own_variables(self) -> None:
         square = "PROCEDURE Square(x : INTEGER) : INTEGER; BEGIN x := x * x; RETURN x END Square;"

@@ -29,6 +29,8 @@ frames.forEach((frame, at) => {
     if (variableOf[cell].storedIn.at(-1) !== at) variableOf[cell].storedIn.push(at);
   for (const [cell] of [...frame.reads, ...frame.stores, ...frame.changes]) used.add(kinOf(variableOf[cell]));
 });
+// Those that were made after the recording was cut have no accesses, but tell of a failure.
+for (const variable of variables) if (variable.from === frames.length - 1) used.add(kinOf(variable));
 histories.forEach((history, cell) => {
   for (const [, value] of history) variableOf[cell].width = Math.max(variableOf[cell].width, brief(value).length);
 });
