@@ -15,6 +15,8 @@ typedef struct {
     bool is_typed; // perhaps through a pipe, as under mpirun
 } File;
 
+const ParSpreadArrays *par_lib_spread_arrays;
+
 static File files[PAR_LIB_NO_FILE];
 static uint32_t input_file = STDIN_FILENO; // the one that stands for standard input
 static int saved_output = -1;              // the true standard output, while it is redirected
@@ -136,13 +138,21 @@ int32_t par_lib_peek_char(uint32_t file) {
     return character;
 }
 
+bool par_lib_is_spread(const void *address) {
+    return par_lib_spread_arrays && par_lib_spread_arrays->holds(address);
+}
+
 int64_t par_lib_read_bytes(uint32_t file, void *bytes, int64_t count) {
     FILE *stream = stream_to_read(file, false);
+    if (stream && par_lib_is_spread(bytes))
+        return par_lib_spread_arrays->move(stream, bytes, count, false);
     return stream ? (int64_t)fread(bytes, 1, (size_t)count, stream) : 0;
 }
 
 int64_t par_lib_write_bytes(uint32_t file, const void *bytes, int64_t count) {
     FILE *stream = stream_of(file);
+    if (stream && par_lib_is_spread(bytes))
+        return par_lib_spread_arrays->move(stream, (char *)bytes, count, true);
     return stream ? (int64_t)fwrite(bytes, 1, (size_t)count, stream) : 0;
 }
 

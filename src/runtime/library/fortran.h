@@ -41,6 +41,9 @@ void par_lib_io_put_real(ParStatement *s, double x, int32_t kind);
 void par_lib_io_put_complex(ParStatement *s, double re, double im, int32_t kind);
 void par_lib_io_put_logical(ParStatement *s, bool x, int32_t kind);
 void par_lib_io_put_text(ParStatement *s, const char *text, int64_t length);
+// In an unformatted statement, the owners of a distributed array write it. If this gives false, the
+// caller puts the elements one by one.
+bool par_lib_io_put_spread(ParStatement *s, const char *array, int64_t size);
 // Gives the length of the next part of the output. Only the last part is shorter than `room`.
 int64_t par_lib_io_take_output(ParStatement *s, char *part, int64_t room);
 void par_lib_io_write_internal(ParStatement *s, char *records, int64_t length,
@@ -61,6 +64,7 @@ bool par_lib_io_get_complex(ParStatement *s, int32_t kind);
 int64_t par_lib_io_integer_value(ParStatement *s);
 double par_lib_io_real_value(ParStatement *s, int32_t part);
 void par_lib_io_get_text(ParStatement *s, char *text, int64_t length);
+bool par_lib_io_get_spread(ParStatement *s, char *array, int64_t size); // like put_spread
 void par_lib_io_finish_read(ParStatement *s);
 
 // ---- fortran/units.c and fortran/records.c

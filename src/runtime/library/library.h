@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 
 // ---- process.c
 
@@ -51,9 +52,20 @@ void par_lib_flush(uint32_t file);
 int32_t par_lib_read_char(uint32_t file);
 int32_t par_lib_peek_char(uint32_t file);
 void par_lib_unread_char(uint32_t file, char character);
-// These two move bytes as they are, and give their number.
+// These two move bytes as they are, and give their number. Serial code need not borrow them first
+// from the owners of a distributed array.
 int64_t par_lib_read_bytes(uint32_t file, void *bytes, int64_t count);
 int64_t par_lib_write_bytes(uint32_t file, const void *bytes, int64_t count);
+
+// Set in a distributed program, whose arrays are spread over its nodes.
+typedef struct {
+    bool (*holds)(const void *address);
+    int64_t (*move)(FILE *stream, char *bytes, int64_t count, bool is_writing);
+} ParSpreadArrays;
+
+extern const ParSpreadArrays *par_lib_spread_arrays;
+
+bool par_lib_is_spread(const void *address);
 
 void par_lib_seek(uint32_t file, int64_t offset, bool from_end);
 int64_t par_lib_position(uint32_t file);

@@ -1,6 +1,7 @@
 // READ: the sources of records, and edited and unformatted items.
 #include "runtime/library/fortran/input.h"
 #include "runtime/library/fortran/units.h"
+#include "runtime/library/library.h"
 
 #include <string.h>
 
@@ -191,6 +192,15 @@ void par_lib_io_get_text(ParStatement *s, char *text, int64_t length) {
     get_item(s->state, (IoItem){ITEM_TEXT, .text = text, .length = (size_t)length});
 }
 
+bool par_lib_io_get_spread(ParStatement *s, char *array, int64_t size) {
+    IoStatement *statement = s->state;
+    if (!par_lib_is_spread(array) || !par_io_is_sound(statement) || !statement->unit ||
+        !par_io_reads_file(statement))
+        return false;
+    par_io_read_bytes(statement, array, (size_t)size);
+    return true;
+}
+
 int64_t par_lib_io_integer_value(ParStatement *s) {
     return s->state->item.whole;
 }
@@ -201,6 +211,7 @@ double par_lib_io_real_value(ParStatement *s, int32_t part) {
 
 void par_lib_io_finish_read(ParStatement *s) {
     IoStatement *statement = s->state;
+    par_io_end_reading(statement);
     if (statement->form == FORM_EDITED)
         par_io_find_field(statement, NULL, obey);
     if (!par_io_is_sound(statement) || statement->form == FORM_UNFORMATTED)

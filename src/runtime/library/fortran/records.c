@@ -12,6 +12,8 @@
 
 typedef int32_t Marker;
 
+enum { LONG_RECORD = 16 << 10 };
+
 static bool has_access(const IoUnit *unit, int access) {
     return unit->choices[CHOICE_ACCESS] == access;
 }
@@ -87,25 +89,31 @@ static void write_bytes(IoStatement *statement, const IoUnit *unit, const void *
 }
 
 static void write_direct(IoStatement *statement, IoUnit *unit, IoText record) {
-    if (record.length > (size_t)unit->record_length) {
+    size_t length = statement->in_file + record.length;
+    if (length > (size_t)unit->record_length) {
         fail_on_unit(statement, unit, IO_LONG_RECORD, "the record is longer than RECL");
         return;
     }
     statement->field.length = 0;
     par_io_append_copies(&statement->field, is_formatted(unit) ? ' ' : '\0',
-                         unit->record_length - (int64_t)record.length);
+                         unit->record_length - (int64_t)length);
     write_bytes(statement, unit, record.bytes, record.length);
     write_bytes(statement, unit, statement->field.bytes, statement->field.length);
     unit->next_record++;
 }
 
 static void write_marked(IoStatement *statement, const IoUnit *unit, IoText record) {
-    if (record.length > INT32_MAX) {
+    if (statement->in_file + record.length > INT32_MAX) {
         fail_on_unit(statement, unit, IO_LONG_RECORD, "a record cannot hold 2 GiB");
         return;
     }
-    Marker marker = (Marker)record.length;
+    Marker marker = (Marker)(statement->in_file + record.length);
+    int64_t resumed = statement->in_file ? par_lib_position(unit->file) : 0;
+    if (resumed)
+        par_lib_seek(unit->file, resumed - (int64_t)(statement->in_file + sizeof marker), false);
     write_bytes(statement, unit, &marker, sizeof marker);
+    if (resumed)
+        par_lib_seek(unit->file, resumed, false);
     write_bytes(statement, unit, record.bytes, record.length);
     write_bytes(statement, unit, &marker, sizeof marker);
 }
@@ -130,10 +138,39 @@ bool par_io_write_records(IoStatement *statement) {
     par_io_lock_units();
     IoUnit *unit = par_io_connected_unit(statement, UNIT_OUTPUT);
     bool is_standard = unit && unit->file == STDOUT_FILENO;
-    if (unit && !is_standard && par_io_is_sound(statement) && prepare(statement, unit, LAST_WROTE))
+    if (unit && !is_standard && par_io_is_sound(statement) &&
+        (statement->in_file || prepare(statement, unit, LAST_WROTE)))
         write_all(statement, unit);
     par_io_unlock_units();
     return !is_standard;
+}
+
+static bool can_seek(const IoUnit *unit) {
+    return unit->file > STDERR_FILENO && par_lib_position(unit->file) >= 0;
+}
+
+static size_t longest_record(const IoUnit *unit) {
+    return has_access(unit, ACCESS_DIRECT)       ? (size_t)unit->record_length
+           : has_access(unit, ACCESS_SEQUENTIAL) ? INT32_MAX
+                                                 : SIZE_MAX;
+}
+
+bool par_io_write_ahead(IoStatement *statement, IoText bytes) {
+    size_t length = statement->in_file + statement->data.length + bytes.length;
+    par_io_lock_units();
+    IoUnit *unit = par_io_connected_unit(statement, UNIT_OUTPUT);
+    bool can = unit && can_seek(unit) && length <= longest_record(unit) &&
+               (statement->in_file || prepare(statement, unit, LAST_WROTE));
+    if (can) {
+        if (!statement->in_file && has_access(unit, ACCESS_SEQUENTIAL))
+            write_bytes(statement, unit, &(Marker){0}, sizeof(Marker)); // write_marked mends it
+        write_bytes(statement, unit, statement->data.bytes, statement->data.length);
+        write_bytes(statement, unit, bytes.bytes, bytes.length);
+        statement->in_file = length;
+        statement->data.length = statement->at = 0;
+    }
+    par_io_unlock_units();
+    return can;
 }
 
 void par_io_settle(IoUnit *unit) {
@@ -162,10 +199,29 @@ static bool append_from_file(IoStatement *statement, int64_t count) {
     return true;
 }
 
+// In a distributed program a long unformatted record stays in the file, and is only passed over.
+static bool take_record(IoStatement *statement, int64_t length) {
+    const IoUnit *unit = statement->unit;
+    if (!par_lib_spread_arrays || length < LONG_RECORD || is_formatted(unit) || !can_seek(unit))
+        return append_from_file(statement, length);
+    statement->in_file = (size_t)length;
+    par_lib_seek(unit->file, par_lib_position(unit->file) + length - 1, false);
+    return par_lib_read_bytes(unit->file, &(char){0}, 1) == 1;
+}
+
+// Goes back to the start of a record that was passed over, with so many bytes after it.
+static void return_to_record(IoStatement *statement, size_t after) {
+    uint32_t file = statement->unit->file;
+    if (!statement->in_file)
+        return;
+    statement->record_end = par_lib_position(file);
+    par_lib_seek(file, statement->record_end - (int64_t)(statement->in_file + after), false);
+}
+
 static bool read_direct(IoStatement *statement) {
     IoUnit *unit = statement->unit;
     unit->next_record++;
-    return append_from_file(statement, unit->record_length) ||
+    return take_record(statement, unit->record_length) ||
            fail_on_unit(statement, unit, IO_CONFLICT, "there is no such record");
 }
 
@@ -176,7 +232,7 @@ static bool read_marked(IoStatement *statement) {
     int64_t got = par_lib_read_bytes(file, &before, sizeof before);
     if (got == 0)
         return fail_at_end(statement);
-    return (got == sizeof before && append_from_file(statement, before) &&
+    return (got == sizeof before && take_record(statement, before) &&
             par_lib_read_bytes(file, &after, sizeof after) == sizeof after && after == before) ||
            fail_on_unit(statement, statement->unit, IO_CORRUPT_FILE,
                         "this is no sound unformatted file");
@@ -208,9 +264,11 @@ void par_io_begin_reading(IoStatement *statement) {
         statement->has_record = true;
         unit->is_in_record = false;
     } else if (!is_formatted(unit) && has_access(unit, ACCESS_DIRECT)) {
-        read_direct(statement);
+        if (read_direct(statement))
+            return_to_record(statement, 0);
     } else if (!is_formatted(unit) && has_access(unit, ACCESS_SEQUENTIAL)) {
-        read_marked(statement);
+        if (read_marked(statement))
+            return_to_record(statement, sizeof(Marker));
     }
 }
 
@@ -228,16 +286,27 @@ void par_io_keep_record(IoStatement *statement) {
                       statement->data.length - statement->at);
 }
 
+bool par_io_reads_file(const IoStatement *statement) {
+    return statement->record_end || has_access(statement->unit, ACCESS_STREAM);
+}
+
 bool par_io_read_bytes(IoStatement *statement, char *bytes, size_t count) {
     IoUnit *unit = statement->unit;
-    if (has_access(unit, ACCESS_STREAM))
+    size_t at = statement->at;
+    if (!has_access(unit, ACCESS_STREAM) &&
+        count > statement->in_file + statement->data.length - at)
+        return fail_on_unit(statement, unit, IO_SHORT_RECORD, "the record has too few items");
+    statement->at += count;
+    if (par_io_reads_file(statement))
         return par_lib_read_bytes(unit->file, bytes, (int64_t)count) == (int64_t)count ||
                fail_at_end(statement);
-    if (count > statement->data.length - statement->at)
-        return fail_on_unit(statement, unit, IO_SHORT_RECORD, "the record has too few items");
-    memcpy(bytes, par_io_string(&statement->data) + statement->at, count);
-    statement->at += count;
+    memcpy(bytes, par_io_string(&statement->data) + at, count);
     return true;
+}
+
+void par_io_end_reading(IoStatement *statement) {
+    if (statement->record_end)
+        par_lib_seek(statement->unit->file, statement->record_end, false);
 }
 
 // ---- Moving

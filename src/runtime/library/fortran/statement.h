@@ -86,6 +86,9 @@ typedef struct IoStatement {
     IoBuffer data;
     size_t start; // of the current record in `data`; tabs go no further left
     size_t at;    // in `data`, or past its end
+    // An unformatted record with a distributed array in it is not gathered in `data`.
+    size_t in_file;     // so much of it is there instead
+    int64_t record_end; // where the next one starts, if it is read from the file; else 0
 
     // Output
     IoBuffer record_ends; // size_t offsets of the newlines that end records

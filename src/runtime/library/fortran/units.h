@@ -42,6 +42,8 @@ IoUnit *par_io_connected_unit(IoStatement *statement, int64_t standard);
 void par_io_settle(IoUnit *unit);
 // False if the output is for standard output, and so still has to be written.
 bool par_io_write_records(IoStatement *statement);
+// Writes the unformatted record so far, and then the bytes. False if that cannot be done now.
+bool par_io_write_ahead(IoStatement *statement, IoText bytes);
 
 // Sets the statement's unit. It takes over the rest of a record that was kept.
 void par_io_begin_reading(IoStatement *statement);
@@ -49,6 +51,9 @@ void par_io_begin_reading(IoStatement *statement);
 bool par_io_read_record(IoStatement *statement);
 void par_io_keep_record(IoStatement *statement);
 bool par_io_read_bytes(IoStatement *statement, char *bytes, size_t count);
+// Whether par_io_read_bytes reads straight from the file.
+bool par_io_reads_file(const IoStatement *statement);
+void par_io_end_reading(IoStatement *statement);
 
 // ---- write.c
 

@@ -1,6 +1,8 @@
 // WRITE and PRINT. A statement gathers all its records, and only then learns where they go.
 #include "runtime/library/fortran/units.h"
 
+#include "runtime/library/library.h"
+
 #include <string.h>
 
 // ---- Records
@@ -169,6 +171,11 @@ void par_lib_io_put_logical(ParStatement *s, bool x, int32_t kind) {
 
 void par_lib_io_put_text(ParStatement *s, const char *text, int64_t length) {
     put_item(s->state, (IoItem){ITEM_TEXT, .text = (char *)text, .length = (size_t)length});
+}
+
+bool par_lib_io_put_spread(ParStatement *s, const char *array, int64_t size) {
+    return par_lib_is_spread(array) && size > 0 && par_io_is_sound(s->state) &&
+           par_io_write_ahead(s->state, (IoText){array, (size_t)size});
 }
 
 // ---- Destinations
