@@ -29,7 +29,7 @@ static PAR_PER_THREAD uint64_t busy_since; // 0 while the worker waits
 
 // Written by worker 0 in serial code. It stays in its phase if another worker ends the program.
 static void *rows; // a tree, in the order of the text
-static Row unplaced;
+static Row unplaced, *latest;
 static uint64_t program_start, phase_start;
 static int depth, widest_site;
 
@@ -109,10 +109,11 @@ static void close_phase(uint64_t end, bool is_barrier) {
     }
     workers += workers == 0;
     add_to(&unplaced, &(Row){NULL, is_barrier, time, wait / workers, time * workers});
-    if (unplaced.site) {
-        add_to(row_for(unplaced.site), &unplaced);
-        unplaced = (Row){0};
-    }
+    if (!unplaced.site)
+        return;
+    latest = is_barrier || !latest ? row_for(unplaced.site) : latest;
+    add_to(latest, &unplaced);
+    unplaced = (Row){0};
 }
 
 void par_profile_end(bool is_barrier) {
