@@ -5,6 +5,7 @@
 static const struct {
     const char *function;
     bool takes_site;
+    const char *hosted; // stands in for it where nodes run on distributed memory
 } plain_calls[INTRINSIC_COUNT] = {
     [INTRINSIC_ALLOCATE] = {"par_new", true},
     [INTRINSIC_FREE] = {"par_free", false},
@@ -20,21 +21,22 @@ static const struct {
     [INTRINSIC_DELIVER] = {"par_deliver", false},
     [INTRINSIC_SAVE_IDENTITY] = {"par_save_identity", false},
     [INTRINSIC_ASSUME_IDENTITY] = {"par_assume_identity", false},
-    [INTRINSIC_OPEN_NET] = {"par_open_net", true},
+    [INTRINSIC_OPEN_NET] = {"par_open_net", true, "par_open_hosted_net"},
     [INTRINSIC_ADD_COORDINATE] = {"par_add_coordinate", false},
     [INTRINSIC_ADD_DIRECTION] = {"par_add_direction", false},
     [INTRINSIC_LINK] = {"par_link", false},
-    [INTRINSIC_IDENTIFY] = {"par_identify", true},
-    [INTRINSIC_CLOSE_NET] = {"par_close_net", false},
+    [INTRINSIC_IDENTIFY] = {"par_identify", true, "par_identify_hosted"},
+    [INTRINSIC_CLOSE_NET] = {"par_close_net", false, "par_close_hosted_net"},
     [INTRINSIC_OPEN_NODE_VARIABLE] = {"par_open_node_variable", true},
-    [INTRINSIC_CLOSE_NODE_VARIABLE] = {"par_close_node_variable", false},
-    [INTRINSIC_LOCATE] = {"par_locate", true},
+    [INTRINSIC_CLOSE_NODE_VARIABLE] = {"par_close_node_variable", false,
+                                       "par_close_hosted_variable"},
+    [INTRINSIC_LOCATE] = {"par_locate", true, "par_locate_hosted"},
     [INTRINSIC_OWN] = {"par_own", true},
     [INTRINSIC_BEGIN_PART] = {"par_begin_part", true},
     [INTRINSIC_ENTER_NODE] = {"par_enter_node", false},
     [INTRINSIC_IN_NODE] = {"par_in_node", false},
-    [INTRINSIC_MEET] = {"par_meet", true},
-    [INTRINSIC_ARRIVE] = {"par_arrive", true},
+    [INTRINSIC_MEET] = {"par_meet", true, "par_meet_hosted"},
+    [INTRINSIC_ARRIVE] = {"par_arrive_at", true},
     [INTRINSIC_EXCHANGE] = {"par_exchange", false},
     [INTRINSIC_ACCEPT] = {"par_accept", false},
     [INTRINSIC_START_SEND] = {"par_start_send", true},
@@ -45,13 +47,31 @@ static const struct {
     [INTRINSIC_END_ITEM] = {"par_end_item", true},
     [INTRINSIC_END_RECEIVE] = {"par_end_receive", true},
     [INTRINSIC_RECEIVED] = {"par_received", true},
+    [INTRINSIC_SHARE_NET] = {"par_share_net", false},
+    [INTRINSIC_LEND] = {"par_lend", true},
+    [INTRINSIC_TWIN] = {"par_twin", false},
+    [INTRINSIC_JOIN_PART] = {"par_join_part", true},
+    [INTRINSIC_LEAVE_PART] = {"par_leave_part", false},
+    [INTRINSIC_TILE_EDGE] = {"par_tile_edge", false},
+    [INTRINSIC_ENTER_HOSTED_NODE] = {"par_enter_hosted_node", false},
+    [INTRINSIC_EXCHANGE_HOSTED] = {"par_exchange_hosted", false},
+    [INTRINSIC_REACH] = {"par_reach", true},
+    [INTRINSIC_END_ERRAND] = {"par_end_errand", false},
+    [INTRINSIC_FETCH_VARIABLE] = {"par_fetch_variable", true},
 };
+
+// A listing that is compiled again has no parts left, so its nodes stay on the first host.
+static const char *function_for(const Program *program, Intrinsic which) {
+    bool is_hosted = program->target != TARGET_THREADS && program->parts.count > 0;
+    return is_hosted && plain_calls[which].hosted ? plain_calls[which].hosted
+                                                  : plain_calls[which].function;
+}
 
 static const char *plain_call(Printer *p, const Expr *call) {
     Intrinsic which = call->intrinsic.which;
     Exprs args = call->intrinsic.args;
     Text text = {0};
-    c_append(p, &text, "%s(", plain_calls[which].function);
+    c_append(p, &text, "%s(", function_for(p->program, which));
     for (size_t k = 0; k < args.count; k++) {
         char param = intrinsics[which].params[k];
         const Expr *arg = args.items[k];

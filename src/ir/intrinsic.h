@@ -1,7 +1,8 @@
 // Operations that the run-time system provides and the compiler must understand.
 //
 // Those from INTRINSIC_IN_FORALL on are what is left of lock-step and of nets. The built-in
-// module Lockstep exports them, so that a lowered program can be printed and compiled again.
+// module Lockstep exports them, so that a program that is lowered for threads can be printed and
+// compiled again.
 #pragma once
 
 #include "ir/type.h"
@@ -71,6 +72,24 @@ typedef enum {
     INTRINSIC_ARRIVE,   // (point)
     INTRINSIC_EXCHANGE, // (net): the point
 
+    // With distributed memory, lowering makes a part into BEGIN_PART, SHARE_NET, a LEND for each of
+    // its variables, and a FORALL with one process, which runs on each host or only on the first.
+    INTRINSIC_SHARE_NET,  // (net, whether the first host is to run all nodes)
+    INTRINSIC_LEND,       // (variable, net, whether its values matter)
+    INTRINSIC_TWIN,       // (net or variable): this host's own description of it
+    INTRINSIC_JOIN_PART,  // (net): whether this host takes part
+    INTRINSIC_LEAVE_PART, // ()
+    INTRINSIC_TILE_EDGE,  // (net, axis, is high): a bound on the coordinates of this host's nodes
+    INTRINSIC_ENTER_HOSTED_NODE, // (net, node): FALSE if another host runs it
+    // (net, all nodes are sure to have come to one point, some may have printed): the point. At -k
+    // they have carried out the SEND whose RECEIVE is point k.
+    INTRINSIC_EXCHANGE_HOSTED,
+
+    // There, a place behind LOCATE is used through REACH, or in a FORALL after FETCH_VARIABLE.
+    INTRINSIC_REACH,          // (variable, address, size, is a store, goes on): the address
+    INTRINSIC_END_ERRAND,     // (): the places that went on were those of one OF
+    INTRINSIC_FETCH_VARIABLE, // (variable, net, is a store)
+
     // REDUCE and SCAN over the nodes: an offer, a meeting, and then the result.
     INTRINSIC_OFFER,  // (op, is a scan, VAR value)
     INTRINSIC_ACCEPT, // (VAR result of the value's type)
@@ -92,7 +111,7 @@ typedef enum {
 enum { IDENTITY_WORDS = 8, END_OF_PART = 0 };
 
 typedef struct {
-    const char *name; // in module Lockstep; NULL if the language has its own spelling
+    const char *name; // in module Lockstep; NULL if the language has its own spelling, or none
     // A letter for each parameter: w a whole number, a an ADDRESS or pointer, o an operator,
     // n a name, which is a string constant, v a value of any type, V a variable of any type.
     const char *params;

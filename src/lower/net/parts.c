@@ -3,6 +3,7 @@
 // processes are parked while they wait for each other.
 #include "ir/build.h"
 #include "ir/walk.h"
+#include "lower/net/hosts.h"
 #include "lower/net/phases.h"
 #include "lower/query.h"
 #include "lower/sequence.h"
@@ -20,6 +21,7 @@ typedef struct {
     PartOrigin *origin; // of the part that is being lowered
     Map listed;         // its meetings and procedures so far
     size_t budget;
+    Map lowered; // the statement that a part has become -> LoweredPart
 } Lowerer;
 
 // ---- REDUCE and SCAN. Each is the value of an assignment to a scratch variable by now.
@@ -179,6 +181,10 @@ static void expose_meetings(Lowerer *lowerer, Body body) {
 
 // ---- Parts
 
+static bool is_distributed(const Lowerer *lowerer) {
+    return lowerer->lowering->program->target != TARGET_THREADS;
+}
+
 static void lower_parts_in(Lowerer *lowerer, const Proc *proc, Body body) {
     FOR_EACH (slot, body) {
         const ForallOrigin *origin = (*slot)->kind == STMT_FORALL ? (*slot)->forall.origin : NULL;
@@ -193,10 +199,16 @@ static void lower_parts_in(Lowerer *lowerer, const Proc *proc, Body body) {
         Body *statements = &statements_of_part(*slot)->block.body;
         *statements = with_meetings_exposed(lowerer, *statements);
         list_meetings(lowerer, *statements);
+        Stmt *part = *slot;
+        bool keeps_step = is_distributed(lowerer) && nodes_keep_step(lowerer->lowering, part);
+        if (is_distributed(lowerer))
+            add_departures(lowerer->lowering, statements);
         Stmt *phases =
-            origin->part->obstacle ? NULL : cut_into_phases(lowerer->lowering, proc, *slot);
+            origin->part->obstacle ? NULL : cut_into_phases(lowerer->lowering, proc, part);
         if (phases)
             *slot = phases;
+        map_put(lowerer->arena, &lowerer->lowered, *slot,
+                NEW(lowerer->arena, LoweredPart, origin, keeps_step));
     }
 }
 
@@ -209,6 +221,10 @@ void lower_parts(Lowering *lowering) {
         lower_parts_in(&lowerer, *proc, (*proc)->body);
     FOR_EACH (proc, lowerer.parked_in)
         offer_collectives_to_nodes(&lowerer, (*proc)->body);
+    if (is_distributed(&lowerer)) {
+        host_parts(lowering, &lowerer.lowered);
+        add_errands(lowering);
+    }
     lowering->effects = analyse_effects(program);
     lowering->aliases = analyse_aliases(program, lowering->effects);
 }

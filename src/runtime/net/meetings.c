@@ -6,8 +6,6 @@
 
 #include <stdlib.h>
 
-enum { END_OF_PART = 0, LARGEST_VALUE = 8 };
-
 static void gather_crowd(ParNet *net, ParSite site) {
     uint64_t count = (uint64_t)net->count;
     size_t size = sizeof(ParNode) + (size_t)net->link_count * sizeof(ParPort);
@@ -16,8 +14,8 @@ static void gather_crowd(ParNet *net, ParSite site) {
         par_fail_memory(site);
     *crowd = (ParCrowd){.stride = size + -size % PAR_CACHE_LINE,
                         .stamps = par_zeroed(count * sizeof(ParStamp), site),
-                        .offers = par_scratch(count * LARGEST_VALUE, site),
-                        .results = par_scratch(count * LARGEST_VALUE, site)};
+                        .offers = par_scratch(count * PAR_LARGEST_OFFER, site),
+                        .results = par_scratch(count * PAR_LARGEST_OFFER, site)};
     crowd->outboxes = par_zeroed(2 * count * sizeof(ParOutbox), site);
     crowd->nodes = par_zeroed(count * crowd->stride, site);
     for (int32_t number = 0; number < net->count; number++) {
@@ -71,11 +69,13 @@ void par_offer(const ParCollective *collective) {
     size_t size = par_element_size(collective);
     memcpy((char *)crowd->offers + (size_t)node->number * size, collective->target, size);
     node->has_offer = true;
-    if (node->number == 0)
+    if (node->number == crowd->leader)
         crowd->collective = *collective;
 }
 
-static void combine_offers(ParCrowd *crowd, size_t count) {
+void par_combine_offers(const ParNet *net) {
+    ParCrowd *crowd = net->crowd;
+    size_t count = (size_t)net->count;
     const ParCollective *collective = &crowd->collective;
     size_t size = par_element_size(collective);
     ParPartial total = par_identity(collective);
@@ -108,14 +108,14 @@ void par_accept(void *result) {
 
 // ---- Meetings
 
-void par_arrive(int64_t point, ParSite site) {
+void par_arrive_at(int64_t point, ParSite site) {
     ParNode *node = par_running_node("RECEIVE", site);
     ParCrowd *crowd = node->net->crowd;
-    if (point == END_OF_PART && node->sent_at)
+    if (point == PAR_END_OF_PART && node->sent_at)
         par_fail_unreceived(node);
     node->waits_at = site;
     // In a time loop the stamp stays the same, and so in every worker's cache.
-    ParStamp stamp = {(uint32_t)point, node->sent_at ? node->signature : 0};
+    ParStamp stamp = {(int32_t)point, node->sent_at ? node->signature : 0};
     if (memcmp(&crowd->stamps[node->number], &stamp, sizeof stamp) != 0)
         crowd->stamps[node->number] = stamp;
     // Relaxed: the meeting itself orders it.
@@ -124,49 +124,57 @@ void par_arrive(int64_t point, ParSite site) {
 }
 
 // The caller may be the node that came last, so it steps out of that part.
-static void write_output(const ParNet *net) {
+void par_write_output(const ParNet *net) {
     if (!atomic_load_explicit(&net->crowd->has_output, memory_order_relaxed))
         return;
     atomic_store_explicit(&net->crowd->has_output, false, memory_order_relaxed);
-    ParText *own = par_self.collected;
-    par_self.collected = NULL;
+    ParText *collected = par_self.collected, *line = par_self.line;
+    par_self.collected = par_self.line = NULL;
     for (int64_t number = 0; number < net->count; number++) {
         ParText *output = &par_node_of(net, number)->output;
         par_write(output->bytes, (int64_t)output->length);
         output->length = 0;
     }
-    par_self.collected = own;
+    par_self.collected = collected;
+    par_self.line = line;
+}
+
+void par_check_meeting(const ParNet *net) {
+    const ParStamp *stamps = net->crowd->stamps;
+    if (memcmp(stamps, stamps + 1, (size_t)(net->count - 1) * sizeof *stamps) != 0) {
+        par_write_output(net);
+        par_fail_meeting(net);
+    }
 }
 
 int64_t par_exchange(ParNet *net) {
-    ParCrowd *crowd = net->crowd;
-    size_t count = (size_t)net->count;
-    if (count == 0)
-        return END_OF_PART;
-    if (memcmp(crowd->stamps, crowd->stamps + 1, (count - 1) * sizeof(ParStamp)) != 0) {
-        write_output(net);
-        par_fail_meeting(net);
-    }
+    if (net->count == 0)
+        return PAR_END_OF_PART;
+    par_check_meeting(net);
     if (par_node_of(net, 0)->has_offer)
-        combine_offers(crowd, count);
+        par_combine_offers(net);
     else
-        write_output(net);
-    return crowd->stamps[0].point;
+        par_write_output(net);
+    return net->crowd->stamps[0].point;
 }
 
-void par_meet(int64_t point, ParSite site) {
-    par_arrive(point, site);
+void par_wait_for_nodes(int64_t point, ParSite site, int64_t (*exchange)(ParNet *net)) {
+    par_arrive_at(point, site);
     ParNet *net = par_self.node->net;
     ParCrowd *crowd = net->crowd;
     par_lock_scheduler();
     if (++crowd->arrived == net->count) {
         crowd->arrived = 0;
-        par_exchange(net);
+        exchange(net);
         while (crowd->waiting.first)
             par_unpark(&crowd->waiting);
-    } else if (point != END_OF_PART) {
+    } else if (point != PAR_END_OF_PART) {
         par_park(&crowd->waiting, site);
         return;
     }
     par_unlock_scheduler();
+}
+
+void par_meet(int64_t point, ParSite site) {
+    par_wait_for_nodes(point, site, par_exchange);
 }

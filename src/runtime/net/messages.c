@@ -1,4 +1,4 @@
-// SEND and RECEIVE on threads. A SEND copies its items to the node's outbox, and the neighbours
+// SEND and RECEIVE. A SEND copies its items to the node's outbox, and the neighbours
 // copy them from there. Every outbox of a round lists the same links, skipped items included, so a
 // node's own outbox tells it what it has to receive.
 #include "runtime/core/failure.h"
@@ -6,30 +6,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-
-// In an outbox each is followed by its elements, which are padded to its alignment.
-typedef struct {
-    const char *element; // the name of its type
-    int64_t size, count;
-    int32_t link;
-} Item;
-
-static size_t aligned(size_t offset) {
-    return offset + -offset % _Alignof(Item);
-}
-
-static char *bytes_of(const ParOutbox *outbox) {
-    return outbox->spill ? outbox->spill : (char *)outbox->own;
-}
-
-static const Item *item_at(const ParOutbox *outbox, size_t offset) {
-    return offset < outbox->length ? (const Item *)(bytes_of(outbox) + offset) : NULL;
-}
-
-static const Item *item_after(const ParOutbox *outbox, const Item *item) {
-    size_t start = (size_t)((const char *)(item + 1) - bytes_of(outbox));
-    return item_at(outbox, aligned(start + (size_t)(item->size * item->count)));
-}
 
 void par_close_outbox(ParOutbox *outbox) {
     free(outbox->spill);
@@ -39,7 +15,7 @@ static __attribute__((noinline)) void enlarge(ParOutbox *outbox, size_t length) 
     outbox->capacity = length + length / 2;
     char *spill = realloc(outbox->spill, outbox->capacity);
     if (!spill)
-        par_fail_memory(par_self.node->sent_at);
+        par_fail_memory(par_self.node ? par_self.node->sent_at : NULL);
     outbox->spill = outbox->spill ? spill : memcpy(spill, outbox->own, outbox->length);
 }
 
@@ -48,7 +24,12 @@ static char *extend(ParOutbox *outbox, size_t start, size_t size) {
     if (PAR_UNLIKELY(start + size > (outbox->spill ? outbox->capacity : sizeof outbox->own)))
         enlarge(outbox, start + size);
     outbox->length = start + size;
-    return bytes_of(outbox) + start;
+    return par_outbox_bytes(outbox) + start;
+}
+
+void par_add_item(ParOutbox *outbox, const ParItem *item) {
+    size_t size = sizeof *item + par_payload_of(item);
+    memcpy(extend(outbox, par_item_aligned(outbox->length), size), item, size);
 }
 
 // Most items are one number, which is not worth a call.
@@ -84,14 +65,15 @@ bool par_sending(const char *direction, int64_t subscript, const char *element, 
     ParNode *node = par_self.node;
     int32_t link = par_find_link(node->net, direction, subscript, site);
     node->signature = (node->signature ^ (uint32_t)link) * HASH_FACTOR + 1;
-    node->item = aligned(node->outbox->length);
-    *(Item *)extend(node->outbox, node->item, sizeof(Item)) = (Item){element, size, 0, link};
+    node->item = par_item_aligned(node->outbox->length);
+    *(ParItem *)extend(node->outbox, node->item, sizeof(ParItem)) =
+        (ParItem){element, size, 0, link, node->number};
     return node->net->links[link].to[node->number] != PAR_NOBODY;
 }
 
 void par_put_data(const void *data, int64_t count) {
     ParNode *node = par_self.node;
-    Item *item = (Item *)(bytes_of(node->outbox) + node->item);
+    ParItem *item = (ParItem *)(par_outbox_bytes(node->outbox) + node->item);
     item->count += count;
     size_t size = (size_t)(count * item->size);
     copy(extend(node->outbox, node->outbox->length, size), data, size);
@@ -100,7 +82,7 @@ void par_put_data(const void *data, int64_t count) {
 const char *par_sent_links(const ParNode *node) {
     ParText text = {0};
     const ParOutbox *outbox = node->outbox;
-    for (const Item *item = item_at(outbox, 0); item; item = item_after(outbox, item))
+    PAR_FOR_ITEMS (item, outbox)
         par_text_format(&text, "%s%s", text.length ? ", " : "",
                         par_link_name(node->net, item->link));
     return par_message("(%s)", text.bytes ? text.bytes : "");
@@ -108,12 +90,12 @@ const char *par_sent_links(const ParNode *node) {
 
 // ---- RECEIVE
 
-static const Item *next_item(ParNode *node, int32_t sender, int32_t link, ParSite site) {
+static const ParItem *next_item(ParNode *node, int32_t sender, int32_t link, ParSite site) {
     const ParNet *net = node->net;
     int64_t earlier = node->ports[link].taken++;
     int64_t to_skip = earlier;
     const ParOutbox *outbox = par_outbox_of(net, sender, node->turn);
-    for (const Item *item = item_at(outbox, 0); item; item = item_after(outbox, item))
+    PAR_FOR_ITEMS (item, outbox)
         if (item->link == link && to_skip-- == 0)
             return item;
     par_fail(par_message("there is nothing to receive: node %s sent no %sitem in direction %s",
@@ -139,7 +121,7 @@ bool par_receiving(const char *direction, int64_t subscript, bool is_along, cons
         node->ports[named].received = 0;
         return false;
     }
-    const Item *item = next_item(node, sender, travelled, site);
+    const ParItem *item = next_item(node, sender, travelled, site);
     if (item->element != element && strcmp(item->element, element) != 0)
         par_fail(par_message("node %s sent %s in direction %s, but this item receives %s",
                              par_node_name(net, sender), item->element,
@@ -173,7 +155,7 @@ void par_end_receive(ParSite site) {
     ParNode *node = par_self.node;
     const ParNet *net = node->net;
     const ParOutbox *outbox = node->outbox;
-    for (const Item *item = item_at(outbox, 0); item; item = item_after(outbox, item)) {
+    PAR_FOR_ITEMS (item, outbox) {
         int32_t sender = net->links[item->link].from[node->number];
         if (sender != PAR_NOBODY && node->ports[item->link].taken-- == 0)
             par_fail(par_message("no item receives what node %s sent in direction %s",

@@ -8,7 +8,7 @@ enum { PLACES_SHOWN = 8, NODES_SHOWN = 4 };
 
 // The nodes that wait at one statement.
 typedef struct {
-    uint32_t point;
+    int32_t point;
     int64_t count;
     int64_t lowest[NODES_SHOWN];
 } Place;
@@ -18,7 +18,7 @@ static size_t find_places(const ParNet *net, Place *places) {
     size_t count = 0;
     for (int pass = 0; pass < 2; pass++)
         for (int64_t node = 0; node < net->count; node++) {
-            uint32_t point = net->crowd->stamps[node].point;
+            int32_t point = net->crowd->stamps[node].point;
             size_t k = 0;
             while (k < count && places[k].point != point)
                 k++;

@@ -1,12 +1,10 @@
 // Nets as compiled code sees them: one function for each net intrinsic of ir/intrinsic.h, which
-// says what they do. This is the whole interface between a program and the transport of its
-// messages. Names are string constants.
+// says what they do. Names are string constants. With distributed memory, hosted/hosted.h adds to
+// these functions and stands in for some.
 #pragma once
 
+#include "runtime/net/hosted/hosted.h"
 #include "runtime/threads/collective.h"
-
-typedef struct ParNet ParNet;
-typedef struct ParNodeVariable ParNodeVariable;
 
 // ---- topology.c
 
@@ -48,7 +46,7 @@ static inline bool par_in_node(void) {
 void par_offer(const ParCollective *collective);
 void par_accept(void *result);
 void par_meet(int64_t point, ParSite site);
-void par_arrive(int64_t point, ParSite site);
+void par_arrive_at(int64_t point, ParSite site);
 int64_t par_exchange(ParNet *net);
 
 // ---- messages.c

@@ -39,7 +39,8 @@ struct ParNet {
     // NULL until the first IDENTIFY. Then each node's processor, and each processor's node.
     int32_t *processors, *holders;
     int64_t processor_count;
-    struct ParCrowd *crowd; // the nodes; NULL until the first part
+    struct ParCrowd *crowd;     // the nodes; NULL until the first part
+    struct ParHosting *hosting; // with distributed memory: where they run
 };
 
 static inline int64_t par_processor_of(const ParNet *net, int64_t node) {

@@ -1,4 +1,5 @@
-// Node variables. Each has a slot for every processor of the largest net that it was used in.
+#include "runtime/net/variables.h"
+
 #include "runtime/core/arithmetic.h"
 #include "runtime/core/memory.h"
 #include "runtime/net/crowd.h"
@@ -7,17 +8,6 @@
 
 // With so few processors, each slot has its own cache lines, as workers might share one otherwise.
 enum { FEW_PROCESSORS = 1024 };
-
-struct ParNodeVariable {
-    // Whoever finds too few slots makes more, under the lock. Since all who run at one time use the
-    // same net, none of them has an address yet.
-    _Atomic int64_t processors;
-    char *slots;
-    uint64_t stride;
-    uint64_t size;
-    uint64_t pattern_size; // 0 if the variable starts as zero bytes
-    char pattern[];
-};
 
 static pthread_mutex_t growth_lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -42,26 +32,34 @@ void par_close_node_variable(ParNodeVariable *variable) {
     par_free(variable);
 }
 
-static void grow(ParNodeVariable *variable, int64_t had, int64_t wanted, ParSite site) {
+// Acquire: sees the slots.
+static int64_t processors_of(ParNodeVariable *variable) {
+    return atomic_load_explicit(&variable->processors, memory_order_acquire);
+}
+
+static void fill_slot(ParNodeVariable *variable, int64_t processor, char *slot) {
+    if (processor < processors_of(variable))
+        memcpy(slot, par_slot_of(variable, processor), variable->size);
+    else if (variable->pattern_size)
+        for (uint64_t at = 0; at < variable->size; at += variable->pattern_size)
+            memcpy(slot + at, variable->pattern, variable->pattern_size);
+}
+
+void par_grow_variable(ParNodeVariable *variable, int64_t wanted, ParIsHere *is_here,
+                       ParSite site) {
     uint64_t size = variable->size;
     uint64_t stride = wanted <= FEW_PROCESSORS ? size + -size % PAR_CACHE_LINE : size;
     char *slots = par_zeroed(par_times(stride, (uint64_t)wanted), site);
-    for (uint64_t k = 0; k < (uint64_t)had; k++)
-        memcpy(slots + k * stride, variable->slots + k * variable->stride, size);
-    for (uint64_t k = (uint64_t)had; variable->pattern_size && k < (uint64_t)wanted; k++)
-        for (uint64_t at = 0; at < size; at += variable->pattern_size)
-            memcpy(slots + k * stride + at, variable->pattern, variable->pattern_size);
+    int64_t filled = variable->pattern_size ? wanted : processors_of(variable);
+    for (int64_t processor = 0; processor < filled; processor++)
+        if (!is_here || is_here(variable, processor))
+            fill_slot(variable, processor, slots + (uint64_t)processor * stride);
     if (variable->slots)
         par_release(variable->slots);
     variable->slots = slots;
     variable->stride = stride;
     // Release: publishes the slots.
     atomic_store_explicit(&variable->processors, wanted, memory_order_release);
-}
-
-// Acquire: sees the slots.
-static int64_t processors_of(ParNodeVariable *variable) {
-    return atomic_load_explicit(&variable->processors, memory_order_acquire);
 }
 
 static __attribute__((noinline)) void provide(ParNodeVariable *variable, const ParNet *net,
@@ -72,7 +70,7 @@ static __attribute__((noinline)) void provide(ParNodeVariable *variable, const P
                  site);
     pthread_mutex_lock(&growth_lock);
     if (processors_of(variable) < net->processor_count)
-        grow(variable, processors_of(variable), net->processor_count, site);
+        par_grow_variable(variable, net->processor_count, NULL, site);
     pthread_mutex_unlock(&growth_lock);
 }
 
@@ -80,7 +78,7 @@ static inline void *locate(ParNodeVariable *variable, const ParNet *net, int64_t
                            const char *name, ParSite site) {
     if (PAR_UNLIKELY(!variable || !net || processors_of(variable) < net->processor_count))
         provide(variable, net, name, site);
-    return variable->slots + (uint64_t)par_processor_of(net, node) * variable->stride;
+    return par_slot_of(variable, par_processor_of(net, node));
 }
 
 void *par_locate(ParNodeVariable *variable, const ParNet *net, int64_t node, const char *name,
