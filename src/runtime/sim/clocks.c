@@ -107,7 +107,7 @@ static void begin_phase(void) {
     par_hold_nodes_until(par_clocks[0]);
     is_in_step = par_machine->keys.mode != PAR_MIMD;
     if (is_in_step)
-        par_note_operations(PAR_NOBODY);
+        par_note_operations(PAR_NO_NODE);
 }
 
 void par_run_on(int node) {

@@ -48,7 +48,7 @@ void par_note_operations(int node) {
         if (fresh == 0)
             continue;
         note->seen = counters[k];
-        if (node == PAR_NOBODY)
+        if (node == PAR_NO_NODE)
             continue;
         if (!note->by_node)
             note->by_node = par_new((uint64_t)par_machine->nodes * sizeof(uint64_t), NULL);

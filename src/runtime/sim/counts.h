@@ -16,7 +16,7 @@ uint64_t par_take_operations(void);
 
 // ---- SIMD mode
 
-enum { PAR_NOBODY = -1 };
+enum { PAR_NO_NODE = -1 };
 
 // Notes where in the code a node, or nobody, has worked since the last call.
 void par_note_operations(int node);

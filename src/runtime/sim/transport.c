@@ -185,3 +185,9 @@ void par_transport_disks(const uint64_t *sizes, bool is_writing, ParSite site) {
 void par_transport_embed(int rank, const int *extents, int32_t *nodes) {
     par_machine_embed(par_machine, rank, extents, nodes);
 }
+
+bool par_transport_embed_net(int rank, const int *extents, const int32_t (*pairs)[2], size_t count,
+                             int32_t *nodes) {
+    return par_machine_embed_net(par_machine, rank, extents, (const ParPointPair *)pairs, count,
+                                 nodes);
+}
