@@ -5,21 +5,22 @@
 // - Static priority: a router serves its links' buffers in a fixed order, and its processor's last.
 // - Admission control: a processor sends only into a buffer that is less than half full. So there
 //   is always room somewhere, and as every router can reach every other, some packet is next to it.
-// - Detours: a packet that has waited for room takes any link that has some. It waits one to two
-//   times as long as the longest packet needs for a hop, by a fixed pseudo-random sequence, so that
-//   no pattern of detours repeats for ever.
+// - Detours: a packet that has waited for room takes any link that has some. At first it waits one
+// to two times as long as the longest packet needs for a hop, by a fixed pseudo-random sequence, so
+// that no pattern of detours repeats for ever.
 #include "runtime/machine/events.h"
 #include "runtime/machine/round.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { NONE = 0 };
+enum { NONE = 0, AT_DESTINATION = -1 };
 
 typedef struct {
     ParPiece piece; // in a processor's buffer: all that is left of a message
     double ready;
-    int32_t next;
+    int32_t way; // the link that the router's table names, or AT_DESTINATION
+    int32_t detours, next;
 } Packet;
 
 // That of a link has the link's number, and that of a processor comes after those.
@@ -27,6 +28,7 @@ typedef struct {
     int32_t first, last; // packets
     int32_t taken;       // places, also by packets that are still coming or going
     int32_t next;        // of the same router, in the order of priority; -1 at the end
+    int32_t outlet;      // the link that it is sending on
     bool is_sending, may_detour;
     uint64_t timer; // the order of the event that ends the first packet's patience, or 0
     double alarm;   // when the router looks at it again, or 0
@@ -92,17 +94,19 @@ static void set_alarm(Network *net, int buffer, double time) {
         schedule(net, net->buffers[buffer].alarm = time, ALARM, buffer);
 }
 
+// Many detours mean a crowded destination, where more of them would not help.
 static void start_timer(Network *net, int number) {
     Buffer *buffer = &net->buffers[number];
-    double variation = (double)(par_scramble(net->event_count) % 1024) / 1024;
-    if (!buffer->timer)
-        buffer->timer =
-            schedule(net, net->now + net->patience * (1 + variation), PATIENCE_ENDS, number);
+    if (buffer->timer)
+        return;
+    double wear = net->packets[buffer->first].detours / 4.0;
+    double waits = 1 + (double)(par_scramble(net->event_count) % 1024) / 1024 + wear * wear * wear;
+    buffer->timer = schedule(net, net->now + waits * net->patience, PATIENCE_ENDS, number);
 }
 
 // ---- Buffers
 
-static void push(Network *net, int number, ParPiece piece, double ready) {
+static void push(Network *net, int number, ParPiece piece, double ready, int detours) {
     int packet = net->unused;
     if (packet) {
         net->unused = net->packets[packet].next;
@@ -110,14 +114,13 @@ static void push(Network *net, int number, ParPiece piece, double ready) {
         net->packet_capacity = 2 * packet + 16;
         net->packets = par_resized_block(net->packets, net->packet_capacity, sizeof(Packet));
     }
-    net->packets[packet] = (Packet){piece, ready, NONE};
+    int router = router_of(net, number);
+    int destination = net->machine->place_of[net->round->transfers[piece.message].to];
+    int way =
+        router == destination ? AT_DESTINATION : par_next_link(net->machine, router, destination);
+    net->packets[packet] = (Packet){piece, ready, way, detours, NONE};
     Buffer *buffer = &net->buffers[number];
-    if (buffer->first) {
-        net->packets[buffer->last].next = packet;
-    } else {
-        buffer->first = packet;
-        set_alarm(net, number, ready);
-    }
+    *(buffer->first ? &net->packets[buffer->last].next : &buffer->first) = packet;
     buffer->last = packet;
     buffer->taken++;
 }
@@ -155,29 +158,35 @@ static double try_link(Network *net, int from, int link) {
     const ParMachineLink *wire = &net->machine->links[link];
     if (!has_room(net, from, link))
         return INFINITY;
-    if (wire->free_at > net->now)
-        return wire->free_at;
+    if (wire->free_at > net->now) // with a packet of this round, or of an earlier one
+        return net->buffers[link].taken ? INFINITY : wire->free_at;
+    const Packet *packet = &net->packets[net->buffers[from].first];
+    int detours = packet->detours + (link != packet->way);
+    net->round->result.detours += link != packet->way;
     ParPiece piece = pop(net, &net->buffers[from]);
-    push(net, link, piece, par_cross_link(net->round, piece, link, net->now));
+    double arrival = par_cross_link(net->round, piece, link, net->now);
+    push(net, link, piece, arrival, detours);
+    net->buffers[from].outlet = link;
     net->buffers[from].is_sending = true;
     schedule(net, wire->free_at, PACKET_HAS_LEFT, from);
+    if (arrival == wire->free_at)
+        net->buffers[link].alarm = arrival; // one event serves for both
+    else
+        set_alarm(net, link, arrival);
     return INFINITY;
 }
 
-static void forward(Network *net, int from, int router, int destination) {
+static void forward(Network *net, int from, int router, int shortest) {
     Buffer *buffer = &net->buffers[from];
-    int shortest = par_next_link(net->machine, router, destination);
     bool is_blocked = !has_room(net, from, shortest);
     double retry = try_link(net, from, shortest);
     if (is_blocked && !is_processors(net, from))
         start_timer(net, from);
     const int32_t *first_link = net->machine->state->first_link;
-    if (is_blocked && buffer->may_detour) {
+    if (is_blocked && buffer->may_detour)
         for (int link = first_link[router]; link < first_link[router + 1] && !buffer->is_sending;
              link++)
             retry = fmin(retry, try_link(net, from, link));
-        net->round->result.detours += buffer->is_sending;
-    }
     if (!buffer->is_sending)
         set_alarm(net, from, retry);
 }
@@ -190,9 +199,8 @@ static void serve_buffer(Network *net, int number, int router) {
             set_alarm(net, number, packet->ready);
             return;
         }
-        int destination = net->machine->place_of[net->round->transfers[packet->piece.message].to];
-        if (destination != router) {
-            forward(net, number, router, destination);
+        if (packet->way != AT_DESTINATION) {
+            forward(net, number, router, packet->way);
             return;
         }
         par_note_arrival(net->round, pop(net, buffer), net->now);
@@ -206,24 +214,38 @@ static void serve_router(Network *net, int router) {
 }
 
 static void make_room(Network *net, int buffer) {
-    net->buffers[buffer].taken--;
-    if (!is_processors(net, buffer))
+    bool may_have_refused = net->buffers[buffer].taken-- >= net->machine->keys.buffer / 2;
+    if (may_have_refused && !is_processors(net, buffer))
         serve_router(net, net->machine->links[buffer].from);
 }
 
+static void ring_alarm(Network *net, int buffer) {
+    if (net->buffers[buffer].alarm == net->now)
+        net->buffers[buffer].alarm = 0;
+    serve_router(net, router_of(net, buffer));
+}
+
+static void finish_sending(Network *net, int buffer) {
+    int link = net->buffers[buffer].outlet;
+    net->buffers[buffer].is_sending = false;
+    ring_alarm(net, link);
+    serve_router(net, router_of(net, buffer));
+    make_room(net, buffer);
+}
+
 static void happen(Network *net, ParEvent event) {
-    Buffer *buffer = &net->buffers[event.where];
     net->now = event.time;
     switch ((Happening)event.what) {
-    case ALARM: buffer->alarm = buffer->alarm == event.time ? 0 : buffer->alarm; break;
-    case PACKET_HAS_LEFT:
-        buffer->is_sending = false;
-        make_room(net, event.where);
+    case ALARM: ring_alarm(net, event.where); break;
+    case PACKET_HAS_LEFT: finish_sending(net, event.where); break;
+    case ROOM_IS_MADE: make_room(net, event.where); break;
+    case PATIENCE_ENDS:
+        if (net->buffers[event.where].timer == event.order) {
+            net->buffers[event.where].may_detour = true;
+            serve_router(net, router_of(net, event.where));
+        }
         break;
-    case ROOM_IS_MADE: make_room(net, event.where); return;
-    case PATIENCE_ENDS: buffer->may_detour |= buffer->timer == event.order; break;
     }
-    serve_router(net, router_of(net, event.where));
 }
 
 void par_deliver_buffered(ParRound *round) {
@@ -236,14 +258,16 @@ void par_deliver_buffered(ParRound *round) {
         int message = round->travelling[k];
         ParTransfer *transfer = &round->transfers[message];
         transfer->sent = par_spend_start_up(round, transfer->from, transfer->ready);
-        push(&net, machine->link_count + machine->place_of[transfer->from],
-             par_whole_message(round, message), transfer->sent);
+        int buffer = machine->link_count + machine->place_of[transfer->from];
+        if (!net.buffers[buffer].first)
+            set_alarm(&net, buffer, transfer->sent);
+        push(&net, buffer, par_whole_message(round, message), transfer->sent, 0);
         longest = fmax(longest, (double)transfer->size);
     }
     longest = keys->packet ? fmin(longest, keys->packet) : longest;
     net.patience = keys->th + longest * keys->tb;
-    while (net.events.count)
+    while (par_has_events(&net.events))
         happen(&net, par_next_event(&net.events));
-    free(net.events.heap);
+    par_events_free(&net.events);
     free(net.packets);
 }

@@ -1,17 +1,23 @@
-// The future of a simulation: a heap of events, the earliest first.
+// The future of a simulation: events, the earliest first. Most are added in their order, and wait
+// in a queue; the others go into a heap.
 #pragma once
 
 #include "runtime/machine/kind.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 typedef struct {
     double time;
-    uint64_t order; // decides between events of one time, so no two have the same
+    uint64_t order; // decides between events of one time
     int32_t what, where;
 } ParEvent;
 
 typedef struct {
     ParEvent *heap;
     size_t count, capacity;
+    ParEvent *queue; // a ring buffer, whose size is a power of two
+    size_t first, end, size;
 } ParEvents;
 
 static inline bool par_precedes(const ParEvent *event, const ParEvent *other) {
@@ -25,7 +31,7 @@ static inline void par_sift_up(ParEvents *events, size_t hole, ParEvent event) {
     events->heap[hole] = event;
 }
 
-static inline void par_add_event(ParEvents *events, ParEvent event) {
+static inline void par_add_to_heap(ParEvents *events, ParEvent event) {
     if (events->count == events->capacity) {
         events->capacity = 2 * events->capacity + 16;
         events->heap = par_resized_block(events->heap, events->capacity, sizeof event);
@@ -35,7 +41,7 @@ static inline void par_add_event(ParEvents *events, ParEvent event) {
 
 // The hole goes all the way down first, because the event that fills it is nearly always a late
 // one.
-static inline ParEvent par_next_event(ParEvents *events) {
+static inline ParEvent par_take_from_heap(ParEvents *events) {
     ParEvent *heap = events->heap;
     ParEvent first = heap[0];
     size_t count = --events->count;
@@ -47,4 +53,38 @@ static inline ParEvent par_next_event(ParEvents *events) {
     }
     par_sift_up(events, hole, heap[count]);
     return first;
+}
+
+static inline ParEvent *par_queued(const ParEvents *events, size_t number) {
+    return &events->queue[number & (events->size - 1)];
+}
+
+static inline void par_add_event(ParEvents *events, ParEvent event) {
+    if (events->first < events->end && par_precedes(&event, par_queued(events, events->end - 1))) {
+        par_add_to_heap(events, event);
+        return;
+    }
+    size_t size = events->size;
+    if (events->end - events->first == size) { // with a copy in each half, all numbers stay right
+        events->size = size ? 2 * size : 16;
+        events->queue = par_resized_block(events->queue, events->size, sizeof event);
+        memcpy(events->queue + size, events->queue, size * sizeof event);
+    }
+    *par_queued(events, events->end++) = event;
+}
+
+static inline bool par_has_events(const ParEvents *events) {
+    return events->count || events->first < events->end;
+}
+
+static inline ParEvent par_next_event(ParEvents *events) {
+    bool is_queued =
+        events->first < events->end &&
+        (!events->count || par_precedes(par_queued(events, events->first), events->heap));
+    return is_queued ? *par_queued(events, events->first++) : par_take_from_heap(events);
+}
+
+static inline void par_events_free(ParEvents *events) {
+    free(events->heap);
+    free(events->queue);
 }

@@ -82,7 +82,7 @@ void par_deliver_unbuffered(ParRound *round) {
         par_add_event(&events, (ParEvent){transfer->sent, message, machine->place_of[transfer->to],
                                           machine->place_of[transfer->from]});
     }
-    while (events.count) {
+    while (par_has_events(&events)) {
         ParEvent event = par_next_event(&events);
         int destination = event.what;
         ParPiece piece = par_whole_message(round, (int)event.order);
@@ -94,7 +94,7 @@ void par_deliver_unbuffered(ParRound *round) {
         else
             par_add_event(&events, event);
     }
-    free(events.heap);
+    par_events_free(&events);
 }
 
 // ---- A whole round

@@ -1,0 +1,49 @@
+"""Runs parc for the scripts of this folder."""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+FOLDER = Path(__file__).resolve().parent
+ROOT = FOLDER.parent.parent
+
+Facts = dict[str, Any]
+
+
+def output_of(*words: object, given: str = "") -> str:
+    command = [str(word) for word in words]
+    result = subprocess.run(command, input=given, capture_output=True, text=True, check=False)
+    if result.returncode:
+        sys.exit(f"{' '.join(command)} failed:\n{result.stderr}")
+    return result.stdout
+
+
+@dataclass
+class Parc:
+    executable: Path
+
+    def net(self, spec: str, *options: object) -> Facts:
+        facts: Facts = json.loads(output_of(self.executable, "net", spec, "--json", *options))
+        return facts
+
+    def route(self, spec: str, pattern: object, *options: object) -> Facts:
+        return self.net(spec, "--route", pattern, "--no-paths", *options)
+
+    def sim(self, program: Path, spec: str, *options: object) -> Facts:
+        """The figures of a run, and its `output`."""
+        with tempfile.NamedTemporaryFile("r", suffix=".json") as figures:
+            words = self.executable, "sim", program, "--machine", spec, "--json", figures.name
+            output = output_of(*words, *options)
+            facts: Facts = json.loads(Path(figures.name).read_text())
+        return facts | {"output": output}
+
+
+def option_parser(description: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--parc", type=Path, default=ROOT / "build/parc")
+    return parser
