@@ -83,7 +83,6 @@ void lower_to_stage(Compilation *c, Stage stage) {
                             .unchecked = c->options.unchecked,
                             .after_pass = verify_after};
     c->program->target = c->options.target;
-    c->program->is_profiled = c->options.profiles;
     if (c->stage < STAGE_ASYNC && stage >= STAGE_ASYNC)
         lower_to_async(c->program, &options, &c->report);
     if (c->stage < STAGE_C && stage >= STAGE_C)
@@ -108,8 +107,7 @@ static const char *cache_entry_for(const Compilation *c, const Toolchain *toolch
     key_add_file(&key, c->installation.executable);
     key_add_toolchain(&key, toolchain);
     const Options *options = &c->options;
-    int switches[] = {options->keep_barriers, options->unchecked, options->profiles,
-                      (int)options->target};
+    int switches[] = {options->keep_barriers, options->unchecked, (int)options->target};
     key_add_bytes(&key, switches, sizeof(switches));
     FOR_EACH (override, c->options.sema.overrides) {
         key_add_text(&key, override->name);

@@ -28,7 +28,6 @@ typedef struct {
     const char *threads, *ranks; // checked numbers, or NULL
     Target target;
     bool keep_barriers, unchecked, fast_math, stats;
-    bool profiles; // the program is to time its FORALLs
 } Options;
 
 // Explains what is wrong, if anything.

@@ -415,5 +415,5 @@ typedef struct {
     bool opened_library;
     // Set by the driver, before lowering
     Target target;
-    bool is_profiled; // it is to time its FORALLs
+    bool marks_all_lines; // in its C text, no statement is left without a #line
 } Program;

@@ -94,10 +94,13 @@ typedef struct {
     VEC(Travel) travels;
 } ForallReport;
 
+typedef struct Counting Counting;
+
 // A zeroed report is empty.
 typedef struct {
     bool counts_sync_points; // which takes a second lowering
     Map foralls;
+    Counting *counting; // for the simulator: what its counters of operations stand for
 } Report;
 
 // Counts the barriers and temporaries of a part towards the whole.

@@ -4,6 +4,7 @@
 #include "runtime/library/library.h"
 #include "runtime/threads/cpus.h"
 #include "runtime/threads/pool.h"
+#include "runtime/threads/profile.h"
 #include "runtime/threads/stealing.h"
 
 #include <ctype.h>
@@ -22,6 +23,7 @@ enum {
 };
 
 static void (*main_program)(void);
+static bool wants_statistics;
 
 static long setting(const char *name, long low, long high, long otherwise) {
     const char *text = getenv(name);
@@ -48,6 +50,13 @@ static void print_statistics(void) {
             totals[PAR_PARKS]);
 }
 
+static void print_reports(void) {
+    if (par_is_profiling)
+        par_print_profile();
+    if (wants_statistics)
+        print_statistics();
+}
+
 static void run_program(void) {
     if (par_pool.size == 1)
         par_work_alone();
@@ -67,7 +76,10 @@ void par_run_host(ParWorkforce (*open)(void), void (*program)(void), const char 
     int threads = usual.is_fixed ? usual.threads
                                  : (int)setting("PAR_THREADS", 1, MOST_THREADS, usual.threads);
     par_create_pool(threads, cpus, (uint64_t)setting("PAR_GRAIN", 0, INT32_MAX, DEFAULT_GRAIN));
-    par_catch_failures(path, setting("PAR_STATS", 0, 1, 0) ? print_statistics : NULL);
+    wants_statistics = setting("PAR_STATS", 0, 1, 0);
+    if (setting("PAR_PROFILE", 0, 1, 0))
+        par_start_profile();
+    par_catch_failures(path, print_reports);
     mallopt(M_TOP_PAD, HEAP_STEP);
 
     // The first thread's own stack is too small, and cannot portably be made larger.
