@@ -214,8 +214,8 @@ static void serve_router(Network *net, int router) {
 }
 
 static void make_room(Network *net, int buffer) {
-    bool may_have_refused = net->buffers[buffer].taken-- >= net->machine->keys.buffer / 2;
-    if (may_have_refused && !is_processors(net, buffer))
+    net->buffers[buffer].taken--;
+    if (!is_processors(net, buffer))
         serve_router(net, net->machine->links[buffer].from);
 }
 
