@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 FILE *draft_open(Draft *draft) {
@@ -33,13 +34,26 @@ static bool is_source(const char *path, const Options *options, const Program *p
     return options->file && is_same_file(path, options->file);
 }
 
-Status deliver_file(Arena *arena, const Options *options, const Program *program, const char *path,
-                    Bytes bytes, mode_t mode) {
+Status check_delivery(Arena *arena, const Options *options, const Program *program,
+                      const char *path) {
     if (is_source(path, options, program))
         return complain("'%s' is a source of the program; name another file", path);
-    if (!replace_file(arena, path, bytes, mode))
+    struct stat info;
+    bool exists = stat(path, &info) == 0;
+    if (exists && S_ISDIR(info.st_mode))
+        return complain("cannot write '%s': %s", path, strerror(EISDIR));
+    const char *slash = strrchr(path, '/');
+    if (!exists && access(slash ? arena_string(arena, path, slash + 1 - path) : ".", W_OK) != 0)
         return complain("cannot write '%s': %s", path, strerror(errno));
     return STATUS_SUCCESS;
+}
+
+Status deliver_file(Arena *arena, const Options *options, const Program *program, const char *path,
+                    Bytes bytes, mode_t mode) {
+    Status status = check_delivery(arena, options, program, path);
+    if (!status && !replace_file(arena, path, bytes, mode))
+        return complain("cannot write '%s': %s", path, strerror(errno));
+    return status;
 }
 
 Status deliver_text(Arena *arena, const Options *options, const Program *program, Bytes text) {

@@ -18,6 +18,9 @@ Bytes draft_close(Arena *arena, Draft *draft);
 // The program is NULL if only the main file was read.
 Status deliver_file(Arena *arena, const Options *options, const Program *program, const char *path,
                     Bytes bytes, mode_t mode);
+// What delivery would refuse, so that a long run need not end with that news.
+Status check_delivery(Arena *arena, const Options *options, const Program *program,
+                      const char *path);
 Status deliver_text(Arena *arena, const Options *options, const Program *program, Bytes text);
 Status deliver_executable(const Options *options, const Program *program, Bytes executable);
 

@@ -91,13 +91,19 @@ static void append_libraries(const Toolchain *toolchain, Words *words) {
     append_split(arena, words, "-lm -pthread");
 }
 
+Words compiler_flags(Arena *arena, const Options *options) {
+    Words words = {0};
+    append_split(arena, &words, COMMON_FLAGS);
+    append_split(arena, &words, options->fast_math ? FAST_MATH_FLAGS : EXACT_FLAGS);
+    return words;
+}
+
 static Words command_line(const Toolchain *toolchain, const char *source, Words objects,
                           const char *output) {
     Arena *arena = toolchain->arena;
     Words words = {0};
     append(arena, &words, toolchain->compiler);
-    append_split(arena, &words, COMMON_FLAGS);
-    append_split(arena, &words, toolchain->options->fast_math ? FAST_MATH_FLAGS : EXACT_FLAGS);
+    append(arena, &words, compiler_flags(arena, toolchain->options));
     if (toolchain->options->target != TARGET_THREADS) // code and globals have one address
         append_split(arena, &words, "-fno-pie -no-pie");
     PUSH(arena, &words, arena_format(arena, "-I%s", toolchain->installation->headers));

@@ -22,6 +22,9 @@ Words words_of(Arena *arena, const char *variable, const char *otherwise);
 Status find_toolchain(Arena *arena, const Options *options, const Installation *installation,
                       Toolchain *toolchain);
 
+// Those for every target, without CFLAGS.
+Words compiler_flags(Arena *arena, const Options *options);
+
 // Everything but the C text that decides what the executable is.
 void key_add_toolchain(CacheKey *key, const Toolchain *toolchain);
 
