@@ -60,6 +60,7 @@ static ParDelivery deliver(ParMachine *machine, ParTransfer *transfers, int coun
             *shared = ++loads[link] > *shared ? loads[link] : *shared;
         }
         EXPECT(at == machine->place_of[transfers[k].to] && !machine->is_dead[at]);
+        EXPECT(transfers[k].received == transfers[k].size);
         EXPECT(transfers[k].arrival <= delivery.end || !transfers[k].hops);
     }
     free(loads);

@@ -123,14 +123,16 @@ static json_t *paths_as_json(const Study *study, const ParTransfer *transfers) {
 
 static void note_delivery(Study *study, ParDelivery delivery, const ParTransfer *transfers,
                           size_t count) {
+    int64_t delivered = 0;
     double hops = 0;
     double delay = 0;
     for (size_t k = 0; k < count; k++) {
+        delivered += transfers[k].received == transfers[k].size;
         hops += transfers[k].hops;
         delay += transfers[k].arrival;
     }
     note_count(study, "message_size", study->size);
-    note_count(study, "delivered", (int64_t)count);
+    note_count(study, "delivered", delivered);
     note_real(study, "time", delivery.end);
     note_real(study, "mean_time", count ? delay / (double)count : 0);
     note_count(study, "rounds", delivery.phases ? delivery.phases : delivery.rounds);

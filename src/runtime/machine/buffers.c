@@ -134,7 +134,7 @@ static ParPiece pop(Network *net, Buffer *buffer) {
     buffer->timer = 0;
     buffer->may_detour = false;
     if (longest && piece.size > longest) {
-        *rest = (ParPiece){piece.message, false, piece.size - longest};
+        *rest = (ParPiece){piece.message, .size = piece.size - longest};
         buffer->taken++;
         piece.size = longest;
         return piece;

@@ -116,6 +116,7 @@ typedef struct {
     // The results:
     double sent; // when the sender has spent ts, which it does for one message after the other
     double arrival;
+    uint64_t received; // bytes
     int32_t hops;
 } ParTransfer;
 

@@ -51,6 +51,7 @@ void par_note_arrival(ParRound *round, ParPiece piece, double time) {
     ParTransfer *transfer = &round->transfers[piece.message];
     if (keys->switching == PAR_CUT_THROUGH)
         time += (double)piece.size * keys->tb;
+    transfer->received += piece.is_relayed ? 0 : piece.size;
     transfer->arrival = par_later(transfer->arrival, time);
     round->result.end = par_later(round->result.end, time);
 }
@@ -107,7 +108,9 @@ static void select_travellers(ParRound *round, size_t count) {
         transfer->sent = transfer->arrival = transfer->ready;
         transfer->hops = 0;
         bool leaves = transfer->size && transfer->from != transfer->to;
-        if (leaves || (transfer->size && round->machine->stages))
+        bool travels = leaves || (transfer->size && round->machine->stages);
+        transfer->received = travels ? 0 : transfer->size;
+        if (travels)
             round->travelling[round->count++] = (int32_t)k;
         round->result.messages += leaves;
         round->result.bytes += leaves ? transfer->size : 0;

@@ -21,12 +21,13 @@ struct ParRound {
 // All of a message, or one of the packets or pieces that it travels in.
 typedef struct {
     int32_t message;
-    bool is_first; // it stands for the message in loads, hops and routes
+    bool is_first;   // it stands for the message in loads, hops and routes
+    bool is_relayed; // it is on its way to a node that will send it on
     uint64_t size;
 } ParPiece;
 
 static inline ParPiece par_whole_message(const ParRound *round, int message) {
-    return (ParPiece){message, true, round->transfers[message].size};
+    return (ParPiece){message, .is_first = true, .size = round->transfers[message].size};
 }
 
 // A node spends ts on a piece as soon as it can. Gives when it is done.

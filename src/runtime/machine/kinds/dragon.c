@@ -1,8 +1,6 @@
 // Take and Noguchi's dragon net: log n stages of 2 x 2 switches. In phase s all switches of stage t
 // are crossed if s has bit t, which joins each node v to v XOR s. The net routes nothing: it sweeps
 // through its n phases in Gray-code order, and a message waits for the one that suits it.
-#include "runtime/machine/kinds/dragon.h"
-
 #include "runtime/machine/round.h"
 
 #include <stdlib.h>
@@ -102,8 +100,9 @@ static void sweep_pieces(ParRound *round, bool collects) {
             const ParTransfer *stream = &round->transfers[round->travelling[k]];
             int sender = collects ? stream->to ^ phase : stream->from;
             uint64_t number = collects ? sender ^ stream->from : phase;
-            ParPiece piece = {round->travelling[k], number == 0,
-                              stream->size / n + (number < stream->size % n)};
+            ParPiece piece = {round->travelling[k], .is_first = number == 0,
+                              .is_relayed = !collects,
+                              .size = stream->size / n + (number < stream->size % n)};
             if (piece.size)
                 send_in_phase(round, piece, sender, phase, start);
         }
@@ -162,20 +161,25 @@ static void deliver(ParRound *round) {
     free(slots);
 }
 
-// ---- Tori and meshes
+// ---- A grid of n x n cells as an all-to-all: each node gets n cells, whose neighbours are spread
+// evenly over all nodes.
 
-int par_dragon_torus_node(int n, int i, int j) {
+// The cells of nodes 2x and 2x + 1 alternate along two crossing diagonals.
+static int torus_node(int n, int i, int j) {
     int diagonal = (i + j) % 2 ? i + j + 1 : i - j + n;
     return diagonal % n + i % 2;
 }
 
-int par_dragon_mesh_node(int n, int i, int j) {
+// They alternate along a diagonal loop that is reflected at the edges.
+static int mesh_node(int n, int i, int j) {
     if ((i + j) % 2)
         return abs(i - j) - 1 + (i + (i > j)) % 2;
     return i + j < n ? i + j + (i + 1) % 2 : 2 * n - 2 - i - j + i % 2;
 }
 
-int par_dragon_gray_node(int node) {
+// With the pairs in Gray code, like the phases, half of a node's cells need mostly one half of
+// those.
+static int gray_node(int node) {
     return 2 * gray(node / 2) + node % 2;
 }
 
@@ -183,9 +187,9 @@ static int assign(const ParMachine *machine, int rank, const int *extents, bool 
     int n = machine->nodes;
     if (rank != 2 || extents[0] != n || extents[1] != n)
         return -1;
-    int (*node_of)(int, int, int) = wraps ? par_dragon_torus_node : par_dragon_mesh_node;
+    int (*node_of)(int, int, int) = wraps ? torus_node : mesh_node;
     // The first cell must be on node 0, and XOR keeps every message in its phase.
-    return par_dragon_gray_node(node_of(n, point / n, point % n)) ^ node_of(n, 0, 0);
+    return gray_node(node_of(n, point / n, point % n)) ^ node_of(n, 0, 0);
 }
 
 const ParKind par_dragon_kind = {
