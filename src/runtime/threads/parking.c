@@ -4,6 +4,7 @@
 #include "runtime/threads/parking.h"
 
 #include "runtime/core/memory.h"
+#include "runtime/threads/cpus.h"
 #include "runtime/threads/deadlock.h"
 #include "runtime/threads/job.h"
 #include "runtime/threads/pool.h"
@@ -74,10 +75,11 @@ static PAR_PER_THREAD Scheduler scheduler;
 
 static pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
 // Under the lock.
-static Family *youngest;      // of those with processes to start; the youngest goes first
-static uint64_t movers;       // serving workers and ready processes; none means a deadlock
-static ParWaiter *waiters;    // all that are parked in a WAIT
-static _Atomic bool has_open; // whether `youngest` is set, as a hint to idle workers
+static Family *youngest;   // of those with processes to start; the youngest goes first
+static uint64_t movers;    // serving workers and ready processes; none means a deadlock
+static ParWaiter *waiters; // all that are parked in a WAIT
+static int servers;        // how many workers may take such processes; see count_servers
+static _Atomic int wanted; // as a hint to idle workers: `servers` if `youngest` is set, else 0
 
 void par_lock_scheduler(void) {
     pthread_mutex_lock(&lock);
@@ -105,8 +107,13 @@ static void set_hint(_Atomic bool *hint, bool value) {
     atomic_store_explicit(hint, value, memory_order_relaxed);
 }
 
+static void set_youngest(Family *family) {
+    youngest = family;
+    atomic_store_explicit(&wanted, family ? servers : 0, memory_order_relaxed);
+}
+
 bool par_has_waiting_work(void) {
-    return atomic_load_explicit(&has_open, memory_order_relaxed) ||
+    return atomic_load_explicit(&wanted, memory_order_relaxed) > par_worker_number ||
            atomic_load_explicit(&par_worker->has_ready, memory_order_relaxed);
 }
 
@@ -221,13 +228,11 @@ static OWN_FRAME _Noreturn void launch(void) {
 static void take_batch(void) {
     Family *family = scheduler.batch = youngest;
     uint64_t left = family->job->count - family->started;
-    uint64_t size = left / (BATCHES_PER_WORKER * (uint64_t)par_pool.size) + 1;
+    uint64_t size = left / (BATCHES_PER_WORKER * (uint64_t)servers) + 1;
     scheduler.next = family->started;
     scheduler.end = family->started += size < LONGEST_BATCH ? size : LONGEST_BATCH;
-    if (family->started == family->job->count) {
-        youngest = family->older;
-        set_hint(&has_open, youngest != NULL);
-    }
+    if (family->started == family->job->count)
+        set_youngest(family->older);
 }
 
 // With the lock held. Returns only if there is nothing to run, and then still holds it.
@@ -266,15 +271,22 @@ OWN_FRAME void par_serve_waiting(void) {
 
 // ---- Starting a FORALL
 
+// A parked process stays with its worker. If that had no CPU, each SIGNAL to the process would cost
+// a switch of threads, so surplus workers take none. Tests, with their grain of 0, want them to.
+static int count_servers(void) {
+    return par_pool.is_crowded && par_pool.grain ? par_usable_cpus("") : par_pool.size;
+}
+
 // Leaves the lock held.
 static void open_family(Family *family) {
     if (family->job->count > 1)
         par_need_helpers();
     par_lock_scheduler();
+    servers = servers ? servers : count_servers();
     family->older = youngest;
-    youngest = family;
-    set_hint(&has_open, true);
-    par_wake_some(family->job->count - 1);
+    set_youngest(family);
+    uint64_t busy = family->job->count < (uint64_t)servers ? family->job->count : (uint64_t)servers;
+    par_wake_some(busy - 1);
 }
 
 static void run_outermost(Family *family) {
