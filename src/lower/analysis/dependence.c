@@ -15,15 +15,10 @@ static int length_of(const Scope *scope) {
     return scope ? scope->length : 0;
 }
 
-static const Scope *forall_around(const Scope *scope) {
-    return !scope || (scope->stmt && scope->stmt->kind == STMT_FORALL) ? scope
-                                                                       : scope->forall_above;
-}
-
 // The innermost FORALL around both.
 static const Scope *common_forall(const Scope *a, const Scope *b) {
-    a = forall_around(a);
-    b = forall_around(b);
+    a = scope_forall(a);
+    b = scope_forall(b);
     while (a != b) {
         if (scope_level(a) >= scope_level(b))
             a = a->forall_above;

@@ -48,6 +48,8 @@ const Scope *scope_of_arm(Arena *arena, const Scope *outer, const Stmt *stmt, si
 // `outer` itself unless the expression is an AND or OR.
 const Scope *scope_of_right_operand(Arena *arena, const Scope *outer, const Expr *binary);
 int scope_level(const Scope *scope);
+// The innermost FORALL of the chain; NULL if it has none.
+const Scope *scope_forall(const Scope *scope);
 
 typedef struct {
     const Expr *place; // a designator; NULL for anything that a pointer may lead to

@@ -8,10 +8,13 @@ int scope_level(const Scope *scope) {
     return scope ? scope->level : 0;
 }
 
+const Scope *scope_forall(const Scope *scope) {
+    return !scope || (scope->stmt && scope->stmt->kind == STMT_FORALL) ? scope
+                                                                       : scope->forall_above;
+}
+
 static Scope *scope_inside(Arena *arena, const Scope *outer, size_t arm) {
-    bool is_forall = outer && outer->stmt && outer->stmt->kind == STMT_FORALL;
-    return NEW(arena, Scope, .outer = outer,
-               .forall_above = is_forall || !outer ? outer : outer->forall_above, .arm = arm,
+    return NEW(arena, Scope, .outer = outer, .forall_above = scope_forall(outer), .arm = arm,
                .length = outer ? outer->length + 1 : 1, .level = scope_level(outer));
 }
 

@@ -60,13 +60,8 @@ static Reason reason_for_gap_phase(Arena *arena, const Phase *phase) {
     return reason_for(arena, &store, &store);
 }
 
-// The dependence that starts closest before the end of the phase, and reaches past it.
 static const Cut *cut_after(const Timeline *timeline, const Phase *phase) {
-    const Cut *best = NULL;
-    FOR_EACH (cut, timeline->cuts)
-        if (cut->from <= phase->time && phase->time < cut->to && (!best || cut->from > best->from))
-            best = cut;
-    return best;
+    return (size_t)phase->time < timeline->cuts.count ? timeline->cuts.items[phase->time] : NULL;
 }
 
 static Reason reason_after(const Group *group, const Phase *phase, const Phase *next) {

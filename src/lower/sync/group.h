@@ -4,7 +4,7 @@
 //   loops.c      decides which loops need barriers
 //   uniform.c    gives the whole group one copy of the variables that steer those
 //   steps.c      cuts the body into a tree of steps (with collective.c and group_call.c)
-//   schedule.c   gives each step a time (with timing.c)
+//   schedule.c   gives each step a time (with timing.c and ledger.c)
 //   phases.c     writes the code for each time
 //   temporary.c  turns the values that cross a barrier into arrays
 //   barriers.c   tidies the result, and finds the reason for each barrier
@@ -43,15 +43,15 @@ typedef struct {
     Expr *identity; // in a group procedure: the process that it stands for
 } Member;
 
-// A dependence that the time from `from` to `to` must hold a barrier for.
+// A dependence that needs a barrier, some time after `from`.
 typedef struct {
-    int from, to;
+    int from;
     Reason reason;
 } Cut;
 
 typedef struct {
-    int end; // the latest time
-    VEC(Cut) cuts;
+    int end;               // the latest time
+    VEC(const Cut *) cuts; // by time: the one that starts closest before it and reaches past it
 } Timeline;
 
 struct Node {

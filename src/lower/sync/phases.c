@@ -4,13 +4,80 @@
 #include "ir/walk.h"
 #include "lower/sync/group.h"
 
+#include <stdlib.h>
+
 typedef struct {
     Group *group;
     Arena *arena;
     Phased *phased;
     Phase *phase; // that is being written
     ForallMode mode;
+    Map agendas; // from the first of some siblings
 } Writer;
+
+// ---- Which nodes have something to do at a time, so that no phase need look at all of them
+
+typedef struct {
+    int time;
+    size_t position; // of the node among its siblings
+} Date;
+
+// Sorted. The dates before `next` have passed.
+typedef struct {
+    VEC(Date) dates;
+    size_t next;
+} Agenda;
+
+static int compare_dates(const void *left, const void *right) {
+    const Date *a = left;
+    const Date *b = right;
+    return a->time != b->time ? a->time - b->time
+                              : (a->position > b->position) - (a->position < b->position);
+}
+
+static Agenda *agenda_of(Writer *writer, Nodes nodes);
+
+static void add_dates(Writer *writer, Agenda *agenda, Nodes inner, size_t position) {
+    const Agenda *own = inner.count ? agenda_of(writer, inner) : &(Agenda){0};
+    for (size_t k = 0; k < own->dates.count; k++)
+        if (k == 0 || own->dates.items[k].time != own->dates.items[k - 1].time)
+            PUSH(writer->arena, &agenda->dates, (Date){own->dates.items[k].time, position});
+}
+
+static Agenda *agenda_of(Writer *writer, Nodes nodes) {
+    Agenda *agenda = map_get(&writer->agendas, nodes.items[0]);
+    if (agenda)
+        return agenda;
+    agenda = NEW_ARRAY(writer->arena, Agenda, 1);
+    map_put(writer->arena, &writer->agendas, nodes.items[0], agenda);
+    for (size_t k = 0; k < nodes.count; k++) {
+        const Node *node = nodes.items[k];
+        PUSH(writer->arena, &agenda->dates, (Date){node->first, k});
+        PUSH(writer->arena, &agenda->dates, (Date){node->last, k});
+        add_dates(writer, agenda, node->early, k);
+        if (node->kind != NODE_LOOP)
+            FOR_EACH (arm, node->arms)
+                add_dates(writer, agenda, *arm, k);
+    }
+    qsort(agenda->dates.items, agenda->dates.count, sizeof(Date), compare_dates);
+    return agenda;
+}
+
+// The times must be asked for in their order, each once.
+static Nodes due_at(Writer *writer, Nodes nodes, int time) {
+    Nodes due = {0};
+    Agenda *agenda = nodes.count ? agenda_of(writer, nodes) : &(Agenda){0};
+    for (; agenda->next < agenda->dates.count; agenda->next++) {
+        Date date = agenda->dates.items[agenda->next];
+        if (date.time > time)
+            break;
+        if (date.time == time && (!due.count || LAST(due) != nodes.items[date.position]))
+            PUSH(writer->arena, &due, nodes.items[date.position]);
+    }
+    return due;
+}
+
+// ---- The code
 
 // Code for processes, and what the nodes around it have to know of it.
 typedef struct {
@@ -77,12 +144,14 @@ static Code around(Writer *writer, const Node *node, const Code *arms) {
 static Code project(Writer *writer, Nodes nodes, int time);
 
 static bool holds_only_a_check(const Node *node, int time) {
+    if (node->kind != NODE_BRANCH || node->first != time)
+        return false;
     FOR_EACH (arm, node->arms)
         FOR_EACH (inner, *arm)
             if ((*inner)->last >= 0 &&
                 ((*inner)->kind != NODE_STEP || (*inner)->step.runner != RUN_ONCE))
                 return false;
-    return node->kind == NODE_BRANCH && node->first == time;
+    return true;
 }
 
 static Code project_around(Writer *writer, const Node *node, int time) {
@@ -106,7 +175,8 @@ static Code project_around(Writer *writer, const Node *node, int time) {
 
 static Code project(Writer *writer, Nodes nodes, int time) {
     Code code = {0};
-    FOR_EACH (each, nodes) {
+    Nodes due = due_at(writer, nodes, time);
+    FOR_EACH (each, due) {
         const Node *node = *each;
         append(writer->arena, &code, project(writer, node->early, time));
         if (time < node->first || time > node->last)
@@ -185,7 +255,8 @@ static void write_gap_around(Writer *writer, const Node *node, int time, Body *o
 
 static Body write_gap(Writer *writer, Nodes nodes, int time) {
     Body out = {0};
-    FOR_EACH (each, nodes) {
+    Nodes due = due_at(writer, nodes, time);
+    FOR_EACH (each, due) {
         const Node *node = *each;
         if (node->kind != NODE_STEP && node->kind != NODE_LOOP) {
             write_gap_around(writer, node, time, &out);

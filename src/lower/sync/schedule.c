@@ -349,17 +349,23 @@ static void evaluate_early(Scheduler *scheduler, Node *node, Part *part, int tim
     *part->slot = expr_copy(arena, step->stmt->assign.target);
 }
 
+static int own_deadline(Scheduler *scheduler, const Part *part) {
+    return keeps_barriers(scheduler) ? part->earliest
+                                     : timing_deadline(&scheduler->timing, part->own);
+}
+
+// The latest phase up to `time` for evaluating a part: in one piece, if there is such a phase.
+static int phase_for(Scheduler *scheduler, const Part *part, int time) {
+    int in_one_piece = phase_until(earlier(time, part->latest));
+    if (in_one_piece >= part->earliest)
+        return in_one_piece;
+    return later(part->earliest, phase_until(earlier(time, own_deadline(scheduler, part))));
+}
+
 static void place(Scheduler *scheduler, Node *node, Part *part, int time) {
-    int own_deadline =
-        keeps_barriers(scheduler) ? part->latest : timing_deadline(&scheduler->timing, part->own);
-    // The solver knows less of a condition that has become a variable. But it has already shown
-    // the earliest time to be safe.
-    if (phase_until(own_deadline) < part->earliest)
-        own_deadline = phase_from(part->earliest);
-    if (part->latest < time && phase_until(part->latest) >= part->earliest)
-        evaluate_early(scheduler, node, part, phase_until(part->latest));
-    else if (own_deadline < time)
-        evaluate_early(scheduler, node, part, phase_until(own_deadline));
+    if (part->latest < time &&
+        (phase_until(part->latest) >= part->earliest || own_deadline(scheduler, part) < time))
+        evaluate_early(scheduler, node, part, phase_for(scheduler, part, time));
     else
         place_here(scheduler, node, part, time);
 }
@@ -409,8 +415,7 @@ static void place_condition(Scheduler *scheduler, Node *node, Part *part) {
         place(scheduler, node, part, first);
         return;
     }
-    int in_one_piece = phase_until(earlier(first, latest));
-    evaluate_early(scheduler, node, part, in_one_piece >= part->earliest ? in_one_piece : first);
+    evaluate_early(scheduler, node, part, phase_for(scheduler, part, first));
 }
 
 static void cover(Node *node, const Node *inner) {

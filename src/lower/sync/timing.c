@@ -12,39 +12,50 @@ TimedAccesses timing_select(const Timing *timing, const Node *node, const Footpr
     return selected;
 }
 
-typedef struct {
-    TimedAccesses lists[2];
-} Candidates;
+// NULL if the place has no name of its own.
+static Ledger *own_ledger(Timing *timing, const Expr *place) {
+    if (!is_named_place(place))
+        return NULL;
+    Arena *arena = timing->group->arena;
+    const Var *var = root_variable(place);
+    if (!map_get(&timing->by_variable, var))
+        map_put(arena, &timing->by_variable, var, NEW_ARRAY(arena, Ledger, 1));
+    return map_get(&timing->by_variable, var);
+}
 
-// The accesses that may touch the same memory as this one.
-static Candidates candidates_for(const Timing *timing, const TimedAccess *timed) {
-    if (!is_named_place(timed->access.place))
-        return (Candidates){{timing->all}};
-    const TimedAccesses *same = map_get(&timing->by_variable, root_variable(timed->access.place));
-    return (Candidates){{timing->indirect, same ? *same : (TimedAccesses){0}}};
+// The earlier accesses that may touch the same memory as this one.
+static TimedAccesses before(Timing *timing, const TimedAccess *timed) {
+    Arena *arena = timing->group->arena;
+    Ledger *own = own_ledger(timing, timed->access.place);
+    timing->candidates.count = 0;
+    ledger_recall(arena, own ? &timing->indirect : &timing->all, &timing->candidates);
+    if (own)
+        ledger_recall(arena, own, &timing->candidates);
+    return timing->candidates;
+}
+
+// And the later ones.
+static TimedAccesses after(Timing *timing, const TimedAccess *timed) {
+    Arena *arena = timing->group->arena;
+    Ledger *own = own_ledger(timing, timed->access.place);
+    timing->candidates.count = 0;
+    ledger_foresee(arena, own ? &timing->indirect : &timing->all, timed->order,
+                   &timing->candidates);
+    if (own)
+        ledger_foresee(arena, own, timed->order, &timing->candidates);
+    return timing->candidates;
 }
 
 static void record(Timing *timing, TimedAccess *timed) {
-    Arena *arena = timing->group->arena;
-    PUSH(arena, &timing->all, timed);
-    if (!is_named_place(timed->access.place)) {
-        PUSH(arena, &timing->indirect, timed);
-        return;
-    }
-    const Var *var = root_variable(timed->access.place);
-    if (!map_get(&timing->by_variable, var))
-        map_put(arena, &timing->by_variable, var, NEW(arena, TimedAccesses, 0));
-    PUSH(arena, (TimedAccesses *)map_get(&timing->by_variable, var), timed);
-}
-
-// A reduction's or scan's result exists only when its FORALL has ended.
-static bool is_contribution(const TimedAccess *timed) {
-    const Stmt *stmt = timed->node->stmt;
-    return stmt->kind == STMT_CONTRIBUTE && timed->access.place == stmt->contribute.target;
+    Ledger *own = own_ledger(timing, timed->access.place);
+    ledger_add(timing->group->arena, &timing->all, timed);
+    ledger_add(timing->group->arena, own ? own : &timing->indirect, timed);
 }
 
 static bool depends(const Timing *timing, const TimedAccess *first, const TimedAccess *second,
                     Parties parties) {
+    if (!first->node || !second->node)
+        return (first->access.use | second->access.use) & USE_CHANGE;
     if (!is_contribution(first))
         return may_conflict(timing->group->region, timing->shared, &first->access, &second->access,
                             parties);
@@ -80,32 +91,37 @@ static Cut cut_for(const Timing *timing, const TimedAccess *first, const TimedAc
         reason =
             (Reason){REASON_COLLECTIVE, first->node->stmt->contribute.is_scan ? "SCAN" : "REDUCE",
                      first->node->stmt->span, first->node->stmt->span};
-    return (Cut){first->time, 0, reason};
+    return (Cut){first->time, reason};
+}
+
+static void note_cut(Arena *arena, Timeline *timeline, const Cut *cut, int to) {
+    while (timeline->cuts.count < (size_t)to)
+        PUSH(arena, &timeline->cuts, NULL);
+    for (const Cut **at = timeline->cuts.items + cut->from; at < timeline->cuts.items + to; at++)
+        if (!*at || cut->from > (*at)->from)
+            *at = cut;
 }
 
 int timing_enter(Timing *timing, TimedAccesses accesses, int ready, int (*round_up)(int)) {
+    Arena *arena = timing->group->arena;
     int time = round_up(ready);
     Cut cut = {.from = -1};
     FOR_EACH (timed, accesses) {
-        Candidates candidates = candidates_for(timing, *timed);
-        for (size_t list = 0; list < COUNT_OF(candidates.lists); list++) {
-            for (size_t k = candidates.lists[list].count; k-- > 0;) {
-                const TimedAccess *first = candidates.lists[list].items[k];
-                if (is_phase(first->time) &&
-                    first->time >= time - (cut.from < 0 && !is_phase(time)) &&
-                    depends(timing, first, *timed, BY_TWO_PROCESSES)) {
-                    time = round_up(first->time + 1);
-                    cut = cut_for(timing, first, *timed);
-                } else if (first->time > time && must_follow(timing, first, *timed)) {
-                    time = round_up(first->time);
-                    cut = is_phase(first->time) ? cut : cut_for(timing, first, *timed);
-                }
+        TimedAccesses earlier = before(timing, *timed);
+        FOR_EACH (each, earlier) {
+            const TimedAccess *first = *each;
+            if (is_phase(first->time) && first->time >= time - (cut.from < 0 && !is_phase(time)) &&
+                depends(timing, first, *timed, BY_TWO_PROCESSES)) {
+                time = round_up(first->time + 1);
+                cut = cut_for(timing, first, *timed);
+            } else if (first->time > time && must_follow(timing, first, *timed)) {
+                time = round_up(first->time);
+                cut = is_phase(first->time) ? cut : cut_for(timing, first, *timed);
             }
         }
     }
-    cut.to = time;
     if (cut.from >= 0)
-        PUSH(timing->group->arena, &timing->timeline->cuts, cut);
+        note_cut(arena, timing->timeline, arena_copy(arena, &cut, sizeof cut), time);
     timing->count++;
     FOR_EACH (timed, accesses) {
         (*timed)->time = time;
@@ -115,23 +131,23 @@ int timing_enter(Timing *timing, TimedAccesses accesses, int ready, int (*round_
     return time;
 }
 
-int timing_deadline(const Timing *timing, TimedAccesses accesses) {
+int timing_deadline(Timing *timing, TimedAccesses accesses) {
     int deadline = INT_MAX;
     FOR_EACH (timed, accesses) {
-        Candidates candidates = candidates_for(timing, *timed);
-        for (size_t list = 0; list < COUNT_OF(candidates.lists); list++) {
-            FOR_EACH (second, candidates.lists[list]) {
-                int time = (*second)->time;
-                if ((*second)->order <= (*timed)->order || time > deadline)
-                    continue;
-                // An ordered step lets one process store before the next has read.
-                bool interleaves = is_phase(time) || (*second)->node == (*timed)->node;
-                if (interleaves && depends(timing, *timed, *second, BY_TWO_PROCESSES))
-                    deadline = time - 1;
-                else if (time < deadline && must_follow(timing, *timed, *second))
-                    deadline = time;
-            }
+        TimedAccesses later = after(timing, *timed);
+        FOR_EACH (second, later) {
+            int time = (*second)->time;
+            if (time > deadline)
+                continue;
+            // An ordered step lets one process store before the next has read.
+            bool interleaves = is_phase(time) || (*second)->node == (*timed)->node;
+            if (interleaves && depends(timing, *timed, *second, BY_TWO_PROCESSES))
+                deadline = time - 1;
+            else if (time < deadline && must_follow(timing, *timed, *second))
+                deadline = time;
         }
+        // An answer may be more cautious than the one that showed its present time to be safe.
+        deadline = (int)wide_max(deadline, (*timed)->time);
     }
     return deadline;
 }

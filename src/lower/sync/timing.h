@@ -2,24 +2,16 @@
 // their dependences put on those times.
 #pragma once
 
-#include "lower/sync/group.h"
-
-typedef struct {
-    Access access;
-    const Node *node;
-    size_t order;
-    int time;
-} TimedAccess;
-
-typedef VEC(TimedAccess *) TimedAccesses;
+#include "lower/sync/ledger.h"
 
 typedef struct {
     const Group *group;
     const Scope *shared; // the loops that are at one iteration throughout
     Timeline *timeline;  // gets a cut for each dependence that delayed an access
     size_t count;
-    TimedAccesses all, indirect;
+    Ledger all, indirect;
     Map by_variable;
+    TimedAccesses candidates; // for the access at hand
 } Timing;
 
 // Those accesses of a footprint that can be in a dependence.
@@ -27,5 +19,6 @@ TimedAccesses timing_select(const Timing *timing, const Node *node, const Footpr
 // Appends accesses that happen together, at the first time from `ready` on that all earlier ones
 // allow and that `round_up` accepts. Returns that time.
 int timing_enter(Timing *timing, TimedAccesses accesses, int ready, int (*round_up)(int));
-// The latest time for accesses that the later ones allow; INT_MAX if any time will do.
-int timing_deadline(const Timing *timing, TimedAccesses accesses);
+// The latest time for accesses that the later ones allow; INT_MAX if any time will do. It is never
+// before their present time.
+int timing_deadline(Timing *timing, TimedAccesses accesses);
