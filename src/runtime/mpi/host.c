@@ -6,8 +6,10 @@
 #include "runtime/mpi/warden.h"
 #include "runtime/threads/cpus.h"
 
+#include <malloc.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 static int cpu_share;
@@ -45,7 +47,15 @@ static void share_out_cpus(void) {
     cpu_share = par_ranks.is_crowded ? 1 : cpus / rivals;
 }
 
+// The heaps of MPI's threads would take 64 MB of address space each.
+static void spare_address_space(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+        mallopt(M_ARENA_MAX, 1);
+}
+
 ParHost par_transport_open(void) {
+    spare_address_space();
     make_room_for_threads();
     par_mpi_start_warden(share_out_cpus);
     par_meet_launcher(par_ranks.rank == 0);
