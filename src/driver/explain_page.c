@@ -54,6 +54,7 @@ static int file_named(const Program *program, const char *quoted) {
 // The text goes without its #lines. Each holds up to the next, or to the end of its function.
 static json_t *c_as_json(Compilation *c) {
     static const char DIRECTIVE[] = "#line ";
+    c->program->marks_all_lines = true;
     Bytes text = text_of_stage(c, STAGE_C);
     Draft draft;
     FILE *out = draft_open(&draft);

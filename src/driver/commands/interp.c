@@ -5,12 +5,14 @@
 #include "driver/trace_page.h"
 
 static int interp(Compilation *c) {
+    const Options *given = &c->options;
+    const char *page = option_value(given, "report");
     Status status = check_sources(c);
+    if (!status && page)
+        status = check_delivery(c->arena, given, c->program, page);
     if (status)
         return status;
-    const Options *given = &c->options;
     Words arguments = program_arguments(c->arena, given);
-    const char *page = option_value(given, "report");
     Recording recording = {.arena = c->arena};
     InterpOptions options = {.races = option_value(given, "races"),
                              .cost = option_value(given, "cost"),
