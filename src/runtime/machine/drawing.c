@@ -183,8 +183,16 @@ static void draw_route(const Picture *picture, const ParRoutes *routes, size_t r
     fputs("\"/>\n", out);
 }
 
-static int sender_of(const Picture *picture, const ParRoutes *routes, size_t route) {
-    return picture->machine->links[routes->links[routes->first[route]]].from;
+// Lists each sender's routes, counted from 1: the first is at its place, the next after a route.
+static size_t *chain_routes(const ParMachine *machine, const ParRoutes *routes) {
+    size_t *chains = PAR_BLOCK(size_t, machine->places + routes->count);
+    for (size_t route = routes->count; route-- > 0;)
+        if (routes->first[route] < routes->first[route + 1]) {
+            int sender = machine->links[routes->links[routes->first[route]]].from;
+            chains[machine->places + route] = chains[sender];
+            chains[sender] = route + 1;
+        }
+    return chains;
 }
 
 static void draw_routes(const Picture *picture, const ParRoutes *routes) {
@@ -192,22 +200,22 @@ static void draw_routes(const Picture *picture, const ParRoutes *routes) {
     bool has_lanes = picture->highest_load > 1 && picture->highest_load <= MOST_LANES &&
                      routes->count <= MOST_SHOWN_ROUTES;
     int *lanes = has_lanes ? PAR_BLOCK(int, picture->machine->link_count) : NULL;
+    size_t *chains = chain_routes(picture->machine, routes);
     fputs("<style>.par-machine .route{pointer-events:none}.par-machine .hidden{opacity:0}"
           ".par-machine .sender:hover .route{opacity:1;stroke:#000;stroke-width:3}</style>\n",
           out);
     for (int place = 0; place < picture->machine->nodes + picture->machine->keys.spares; place++) {
         fprintf(out, "<g class=\"sender\" fill=\"none\" stroke-width=\"%.2f\">\n",
                 picture->pen * (picture->highest_load > 1 ? 1 : 2.2));
-        for (size_t route = 0; route < routes->count; route++)
-            if (routes->first[route] < routes->first[route + 1] &&
-                sender_of(picture, routes, route) == place)
-                draw_route(picture, routes, route, lanes);
+        for (size_t next = chains[place]; next; next = chains[picture->machine->places + next - 1])
+            draw_route(picture, routes, next - 1, lanes);
         fprintf(out,
                 "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%.1f\" pointer-events=\"all\">"
                 "<title>%s</title></circle></g>\n",
                 picture->layout.places[place].x, picture->layout.places[place].y,
                 picture->layout.radius, par_place_name(picture->machine, place).text);
     }
+    free(chains);
     free(lanes);
 }
 
