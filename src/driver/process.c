@@ -7,9 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+enum { GRACE_STEPS = 200, GRACE_STEP = 5000 }; // of so many microseconds
 
 void append_split(Arena *arena, Words *words, const char *text) {
     char *next = arena_allocate(arena, strlen(text) + 1);
@@ -84,40 +87,73 @@ static int spawn(Words command, Words environment, int log, const sigset_t *mask
     return problem;
 }
 
-static bool await(pid_t child, const sigset_t *events) {
-    int status = 0;
-    while (waitpid(child, &status, WNOHANG) == 0) {
-        int event = sigwaitinfo(events, NULL);
-        if (event > 0 && event != SIGCHLD) {
-            kill(-child, SIGKILL);
-            waitpid(child, &status, 0);
-            raise(event);
-            return false;
-        }
-    }
-    return WIFEXITED(status) && WEXITSTATUS(status) == 0;
-}
-
-bool run_tool(Arena *arena, Words command, const char *folder, const HeldInterrupts *interrupts,
-              const char **messages) {
+// What has to be blocked before a child starts, so that `await` misses none of it.
+static sigset_t block_events(const HeldInterrupts *interrupts) {
     sigset_t events = interrupts->held;
     sigaddset(&events, SIGCHLD);
     pthread_sigmask(SIG_BLOCK, &events, NULL);
     signal(SIGCHLD, SIG_DFL); // if it were ignored, the status would be lost
+    return events;
+}
 
+// The child may have things to clear away, as mpirun has, and gets a little time for that.
+static void stop_group(pid_t child, int *ending) {
+    kill(-child, SIGTERM);
+    pid_t ended = 0;
+    for (int k = 0; k < GRACE_STEPS && !(ended = waitpid(child, ending, WNOHANG)); k++)
+        usleep(GRACE_STEP);
+    kill(-child, SIGKILL);
+    if (!ended)
+        waitpid(child, ending, 0);
+}
+
+// Gives the child's ending as waitpid does, and never 0 after an interrupt.
+static int await(pid_t child, const sigset_t *events) {
+    int ending = 0;
+    while (waitpid(child, &ending, WNOHANG) == 0) {
+        int event = sigwaitinfo(events, NULL);
+        if (event > 0 && event != SIGCHLD) {
+            stop_group(child, &ending);
+            raise(event);
+            return W_EXITCODE(0, event);
+        }
+    }
+    return ending;
+}
+
+bool run_tool(Arena *arena, Words command, const char *folder, const HeldInterrupts *interrupts,
+              const char **messages) {
+    sigset_t events = block_events(interrupts);
     PUSH(arena, &command, NULL);
     int log = memfd_create("messages", MFD_CLOEXEC); // in memory, so a full disk can be reported
     pid_t child = 0;
     int problem = log < 0 ? errno
                           : spawn(command, tool_environment(arena, folder), log,
                                   &interrupts->mask_before, &child);
-    bool succeeded = !problem && await(child, &events);
+    bool succeeded = !problem && await(child, &events) == 0;
     Bytes printed;
     *messages = problem                                 ? strerror(problem)
                 : read_whole_file(arena, log, &printed) ? printed.data
                                                         : strerror(errno);
     close(log);
     return succeeded;
+}
+
+int run_apart(int (*function)(void *context), void *context, const int streams[3],
+              const HeldInterrupts *interrupts) {
+    sigset_t events = block_events(interrupts);
+    pid_t child = fork();
+    if (child < 0)
+        return -1;
+    setpgid(child, child); // in both, as either may come first
+    if (child > 0)
+        return await(child, &events);
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    for (int k = 0; k < 3; k++)
+        if (dup2(streams[k], k) < 0)
+            _exit(complain("cannot set up a run: %s", strerror(errno)));
+    pthread_sigmask(SIG_SETMASK, &interrupts->mask_before, NULL);
+    _exit(function(context));
 }
 
 bool call_apart(Arena *arena, void (*function)(void *context, int descriptor), void *context,
