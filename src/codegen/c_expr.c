@@ -234,7 +234,8 @@ Code c_expr(Printer *p, const Expr *expr) {
     case EXPR_CHECK: return c_check(p, expr);
     case EXPR_SET: return c_set(p, expr);
     case EXPR_CALL: return c_call(p, expr, NULL);
-    case EXPR_INTRINSIC: return c_intrinsic(p, expr);
+    case EXPR_INTRINSIC:
+        return (expr->intrinsic.is_distributed ? c_allocate_array : c_intrinsic)(p, expr);
     case EXPR_AGGREGATE:
     case EXPR_COLLECTIVE: break; // lowering leaves none
     }

@@ -205,6 +205,10 @@ static bool is_serial_code(const Printer *p) {
 
 static void print_start(const Outline *outline, const Function *inner) {
     Printer *p = outline->printer;
+    if (outline->forall->distribution) {
+        c_start_phase(p, inner, outline->name, captures_value(outline));
+        return;
+    }
     if (inner->contributions.count == 0) {
         const Forall *forall = outline->forall;
         bool is_light = !is_serial_code(p) && forall->indices.count == 1 && !forall->may_wait &&

@@ -220,6 +220,8 @@ Code c_intrinsic(Printer *p, const Expr *call);
 
 // The last statements of a C block.
 void c_scope(Printer *p, Body body);
+// What a message calls a place.
+const char *c_subject(Printer *p, const Expr *place);
 
 // ---- c_tables.c
 
@@ -239,6 +241,15 @@ const Expr *c_streamed_target(const Forall *forall, const Stmt *loop);
 // ---- c_forall.c
 
 void c_forall(Printer *p, const Stmt *stmt);
+
+// ---- c_phases.c
+
+// A call that makes a distributed variable; the same for an ALLOCATE.
+const char *c_open_array(Printer *p, const Var *var);
+Code c_allocate_array(Printer *p, const Expr *call);
+// Starts a distributed FORALL, given its function, its name and its captures.
+void c_start_phase(Printer *p, const Function *inner, const char *name, const char *captures);
+void c_send_contribution(Printer *p, const Stmt *stmt);
 
 // ---- c_collectives.c
 

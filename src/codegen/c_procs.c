@@ -97,6 +97,10 @@ static bool is_exact_builtin(Printer *p, const Proc *proc) {
 }
 
 void c_declare_proc(Printer *p, const Proc *proc) {
+    if (proc->is_in_header) {
+        map_put(p->arena, &p->c_names, proc, proc->name);
+        return;
+    }
     if (!is_foreign(proc)) {
         // gcc knows hundreds of C functions by name, all in lower case, even if they are static.
         const char *mark = islower((unsigned char)*proc->name) ? "_" : "";

@@ -28,19 +28,26 @@ static void assignment(Printer *p, const Expr *target, const Expr *value) {
         c_line(p, "%s = %s;", c_expr(p, target).text, c_value_for(p, type, value).text);
 }
 
+const char *c_subject(Printer *p, const Expr *place) {
+    const Expr *root = designator_root(place);
+    return place->span.source       ? span_text(p->arena, place->span)
+           : root->kind == EXPR_VAR ? root->var->name
+                                    : "a variable";
+}
+
 static void checked_step(Printer *p, const Stmt *stmt, const char *target, const char *amount) {
     const Expr *place = stmt->combine.target;
-    const Expr *root = designator_root(place);
-    const char *subject = place->span.source       ? span_text(p->arena, place->span)
-                          : root->kind == EXPR_VAR ? root->var->name
-                                                   : "a variable";
     c_line(p, "PAR_%s%s(%s, %s, %s, %s, %s, %s);", stmt->combine.atomic ? "ATOMIC_" : "",
            stmt->combine.op == COMBINE_INC ? "INC" : "DEC", target, amount,
            c_number(p, place->type->ordinal.low).text, c_number(p, place->type->ordinal.high).text,
-           c_string(p, subject), c_site(p, stmt->span));
+           c_string(p, c_subject(p, place)), c_site(p, stmt->span));
 }
 
 static void combine(Printer *p, const Stmt *stmt) {
+    if (stmt->combine.section) {
+        c_send_contribution(p, stmt);
+        return;
+    }
     if (stmt->combine.target->type->kind == TYPE_SET) {
         c_combine_set(p, stmt);
         return;

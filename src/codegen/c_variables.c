@@ -59,6 +59,12 @@ void c_declare_local(Printer *p, const Var *var) {
         c_line(p, "%s = %s;", c_declare_pointer(p, type, c_bind_pointer(p, var)), address);
         return;
     }
+    if (var->is_distributed) {
+        const char *array = c_open_array(p, var);
+        c_line(p, "PAR_SCOPED_ARRAY %s = %s;", c_declare_pointer(p, type, c_bind_pointer(p, var)),
+               array);
+        return;
+    }
     if (var->on_heap || type_is_dynamic(type)) {
         declare_on_heap(p, var);
         return;
@@ -87,7 +93,7 @@ typedef enum { PLACE_FOREIGN, PLACE_STATIC, PLACE_LARGE, PLACE_ALLOCATED } Place
 static Placement place(const Var *var, size_t *used) {
     if (var->module && var->module->is_foreign)
         return PLACE_FOREIGN;
-    if (var->type->size > STATIC_BYTES - *used)
+    if (var->is_distributed || var->type->size > STATIC_BYTES - *used)
         return PLACE_ALLOCATED;
     *used += var->type->size;
     return var->type->size < LARGE_BYTES ? PLACE_STATIC : PLACE_LARGE;
@@ -146,7 +152,10 @@ void c_prepare_globals(Printer *p) {
         if (placement == PLACE_LARGE && !has_large)
             c_line(p, "par_use_huge_pages(&large, sizeof large);");
         has_large |= placement == PLACE_LARGE;
-        if (placement == PLACE_ALLOCATED) {
+        if (var->is_distributed) {
+            c_line(p, "%s = %s;", name, c_open_array(p, var));
+            c_line(p, "par_publish((void *)&%s, sizeof %s);", name, name);
+        } else if (placement == PLACE_ALLOCATED) {
             const char *block = arena_format(p->arena, "par_global(%s, %s)", c_size(p, var->type),
                                              c_position(p, var->span));
             c_line(p, "%s = %s;", name, c_initialise(p, var->type, block));

@@ -45,7 +45,8 @@ struct Var {
     bool is_tally;   // the processes of a strip count in it, one after another
     bool is_table;   // a small array that many processes read whole
     // Plan
-    Expr *view;   // a local array that is only a name for this designator
+    bool is_distributed; // its elements are on their owners; a parameter may stand for such
+    Expr *view;          // a local array that is only a name for this designator
     bool on_heap; // a local that is too large for the stack, or is used while its process is parked
 };
 
@@ -178,6 +179,9 @@ struct Expr {
         struct {
             Intrinsic which;
             Exprs args;
+            // Plan: an ALLOCATE gives a distributed array, of this type if that is known.
+            bool is_distributed;
+            const Type *shape;
         } intrinsic;
         struct {
             BinaryOp op; // ADD, MULTIPLY, MIN, MAX, AND or OR
@@ -229,6 +233,7 @@ typedef struct {
 } Capture;
 
 typedef struct PartOrigin PartOrigin;
+typedef struct Distribution Distribution;
 
 // A FORALL as the user wrote it. Its copies and phases all point here.
 typedef struct {
@@ -251,6 +256,7 @@ typedef struct {
     uint64_t cost;      // about how many operations one process takes; 0 if unknown
     uint64_t least_run; // fewer neighbouring processes than this run poorly
     bool may_wait, prints;
+    Distribution *distribution; // set if the processes are spread over the nodes of a machine
 } Forall;
 
 typedef enum {
@@ -286,9 +292,10 @@ struct Stmt {
         } assign;
         struct {
             CombineOp op;
-            Expr *target; // an ordinal, or a set
-            Expr *value;  // a whole amount, or an element that is known to be in range
-            bool atomic;  // Plan: other workers may combine into the same place
+            Expr *target;   // an ordinal, or a set
+            Expr *value;    // a whole amount, or an element that is known to be in range
+            bool atomic;    // Plan: other workers may combine into the same place
+            size_t section; // Plan: unless 0, it goes to the owner by that section, counted from 1
         } combine;
         Expr *value; // of EVAL, and of RETURN, where it may be NULL
         struct {
@@ -393,6 +400,7 @@ struct Proc {
     Foreign foreign;
     // Plan
     bool checks_stack; // it may be recursive
+    bool is_in_header; // a C function that the runtime's header declares
 };
 
 // The last two have distributed memory.

@@ -17,8 +17,10 @@ typedef struct {
     const Effects *effects;
     const Aliases *aliases;
     Procs runtime_procs; // C functions that passes have declared
+    bool has_distributed_data;
 } Lowering;
 
+void analyse(Lowering *lowering);
 void unnest_procedures(Lowering *lowering);
 void drop_unread_variables(Lowering *lowering);
 void isolate_constructors_and_collectives(Lowering *lowering);

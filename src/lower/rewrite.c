@@ -1,6 +1,7 @@
 #include "lower/rewrite.h"
 
 #include "ir/build.h"
+#include "ir/distribution.h"
 #include "ir/walk.h"
 #include "lower/query.h"
 
@@ -109,6 +110,12 @@ Stmt *rewrite_stmt(Rewriter *rewriter, const Stmt *stmt) {
     copy->span = rewrite_span(rewriter, stmt->span);
     FOR_EACH_EXPR (expr, copy)
         *expr = rewrite_expr(rewriter, *expr);
+    if (copy->kind == STMT_FORALL && copy->forall.distribution) {
+        copy->forall.distribution = distribution_copy(rewriter->arena, copy->forall.distribution);
+        ExprSlots slots = distribution_exprs(rewriter->arena, copy->forall.distribution);
+        FOR_EACH (slot, slots)
+            **slot = rewrite_expr(rewriter, **slot);
+    }
     rewrite_declarations(rewriter, copy);
     FOR_EACH_BODY (body, copy)
         *body = rewrite_body(rewriter, *body);

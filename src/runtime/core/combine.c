@@ -64,18 +64,17 @@ void par_keep_excess(const ParExcess *excess) {
     pthread_mutex_unlock(&lock);
 }
 
-static ParWide stored_value(const ParExcess *excess) {
-    const void *place = excess->place;
-    if (excess->size == sizeof(int64_t))
-        return excess->is_unsigned ? (ParWide) * (const uint64_t *)place : *(const int64_t *)place;
-    if (excess->size == sizeof(int32_t))
-        return excess->is_unsigned ? (ParWide) * (const uint32_t *)place : *(const int32_t *)place;
-    return excess->size == sizeof(uint16_t) ? *(const uint16_t *)place : *(const uint8_t *)place;
+ParWide par_whole_at(const void *place, size_t size, bool is_unsigned) {
+    if (size == sizeof(int64_t))
+        return is_unsigned ? (ParWide) * (const uint64_t *)place : *(const int64_t *)place;
+    if (size == sizeof(int32_t))
+        return is_unsigned ? (ParWide) * (const uint32_t *)place : *(const int32_t *)place;
+    return size == sizeof(uint16_t) ? *(const uint16_t *)place : *(const uint8_t *)place;
 }
 
 static void check_total(const Note *note) {
     const ParExcess *excess = &note->excess;
-    ParWide total = stored_value(excess) + excess->excess;
+    ParWide total = par_whole_at(excess->place, excess->size, excess->is_unsigned) + excess->excess;
     if (total >= excess->low && total <= excess->high)
         return;
     par_assume_identity(note->process);

@@ -52,6 +52,8 @@ __attribute__((cold)) void par_keep_excess(const ParExcess *excess);
 #define PAR_ATOMIC_INC(...) PAR_ATOMIC_STEP(add, +, __VA_ARGS__)
 #define PAR_ATOMIC_DEC(...) PAR_ATOMIC_STEP(sub, -, __VA_ARGS__)
 
+ParWide par_whole_at(const void *place, size_t size, bool is_unsigned);
+
 // How many variables have left their range and are not settled yet. Written under a lock.
 extern _Atomic size_t par_excess_count;
 

@@ -169,6 +169,8 @@ void *par_zeroed(uint64_t bytes, ParSite site) {
 }
 
 void par_release(void *block) {
+    if (!block)
+        return;
     Header *header = (Header *)block - 1;
     if (header->mapped) {
         pthread_mutex_lock(&large_lock);

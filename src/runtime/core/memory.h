@@ -34,7 +34,7 @@ void par_free(void *block);
 
 PAR_ALLOCATES void *par_scratch(uint64_t bytes, ParSite site);
 PAR_ALLOCATES void *par_zeroed(uint64_t bytes, ParSite site);
-void par_release(void *block);
+void par_release(void *block); // NULL does nothing
 
 static inline void par_release_variable(const void *variable) {
     par_release(*(void *const *)variable);

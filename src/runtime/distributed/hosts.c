@@ -1,6 +1,7 @@
 #include "runtime/distributed/hosts.h"
 
 #include "runtime/core/text.h"
+#include "runtime/distributed/blocks.h"
 #include "runtime/threads/start.h"
 
 typedef struct {
@@ -39,7 +40,8 @@ static void run_host(void) {
 
 static ParWorkforce open_host(void) {
     par_host = par_transport_open();
-    return (ParWorkforce){par_host.threads, .is_fixed = par_host.is_timed};
+    return (ParWorkforce){par_host.threads, .is_fixed = par_host.is_timed,
+                          .stack = par_open_serial_stack};
 }
 
 void par_run_distributed(void (*program)(void), const char *path, int argument_count,

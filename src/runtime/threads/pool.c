@@ -85,6 +85,9 @@ bool par_start_worker(int number, void (*task)(void)) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, stack_size);
+    void *stack = number == 0 && par_pool.first_stack ? par_pool.first_stack(stack_size) : NULL;
+    if (stack)
+        pthread_attr_setstack(&attributes, stack, stack_size);
     pthread_attr_setguardsize(&attributes, STACK_RESERVE);
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
     pthread_t thread;

@@ -43,6 +43,7 @@ typedef struct {
     int size;
     bool is_crowded; // there are more workers than CPUs, so spinning only delays the others
     uint64_t grain;  // fewer operations than this are not worth another worker
+    void *(*first_stack)(size_t size); // see ParWorkforce
     PAR_APART _Atomic int sleepers;
 } ParPool;
 

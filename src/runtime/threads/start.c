@@ -72,7 +72,7 @@ void par_run_host(ParWorkforce (*open)(void), void (*program)(void), const char 
                   int argument_count, char **arguments) {
     par_lib_set_arguments(argument_count, arguments);
     int cpus = par_usable_cpus("");
-    ParWorkforce usual = open ? open() : (ParWorkforce){cpus, false};
+    ParWorkforce usual = open ? open() : (ParWorkforce){.threads = cpus};
     int threads = usual.is_fixed ? usual.threads
                                  : (int)setting("PAR_THREADS", 1, MOST_THREADS, usual.threads);
     par_create_pool(threads, cpus, (uint64_t)setting("PAR_GRAIN", 0, INT32_MAX, DEFAULT_GRAIN));
@@ -84,6 +84,7 @@ void par_run_host(ParWorkforce (*open)(void), void (*program)(void), const char 
 
     // The first thread's own stack is too small, and cannot portably be made larger.
     main_program = program;
+    par_pool.first_stack = usual.stack;
     if (!par_start_worker(0, run_program))
         par_fail_memory(NULL);
     for (;;)
