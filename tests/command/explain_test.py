@@ -91,13 +91,14 @@ class Owners(CommandCase):
         return array
 
     def test_allocators_deal_as_the_language_says(self) -> None:
-        for shape, options, owners in [
+        cases: list[tuple[str, list[str], list[list[int]]]] = [
             ("[1..10] SPREAD", [], [[0, 0, 0, 1, 1, 1, 2, 2, 2, 3]]),
             ("[1..7] CYCLE", ["--ranks", "3"], [[0, 1, 2, 0, 1, 2, 0]]),
             ("[1..3] CYCLE, [1..2]", ["--machine", "ring:2"], [[0, 0], [1, 1], [0, 0]]),
             ("[1..2] CYCLE, [1..3] CYCLE", [], [[0, 1, 2], [3, 0, 1]]),
             ("[1..2] SBLOCK, [1..4] CBLOCK", ["--target", "mpi"], [[0, 1, 0, 1], [2, 3, 2, 3]]),
-        ]:
+        ]
+        for shape, options, owners in cases:
             self.assertEqual(self.drawing(shape, *options)["owners"], owners, shape)
 
     def test_a_long_dimension_is_drawn_by_the_ends_of_its_runs(self) -> None:
