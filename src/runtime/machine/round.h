@@ -33,8 +33,9 @@ static inline ParPiece par_whole_message(const ParRound *round, int message) {
 // A node spends ts on a piece as soon as it can. Gives when it is done.
 double par_spend_start_up(ParRound *round, int node, double ready);
 
-// A piece takes a link as soon as that is free. Gives when it can ask for the next.
-double par_cross_link(ParRound *round, ParPiece piece, int link, double time);
+// A piece takes the link of that number as soon as that is free. Gives when it can ask for the
+// next.
+double par_cross_link(ParRound *round, ParPiece piece, int number, double time);
 // It has crossed its last link, and is there once its last byte has followed.
 void par_note_arrival(ParRound *round, ParPiece piece, double time);
 
