@@ -75,7 +75,7 @@ void c_locate(Printer *p, Span span) {
     int line = span_position(span).line;
     if (span.source != function->source)
         c_append(p, &function->text, "#line %d %s\n", line, c_string(p, span.source->path));
-    else if (line != function->line)
+    else if (line != function->line || p->program->marks_all_lines)
         c_append(p, &function->text, "#line %d\n", line);
     function->source = span.source;
     function->line = line;
