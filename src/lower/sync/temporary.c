@@ -6,7 +6,10 @@
 #include "lower/rewrite.h"
 #include "lower/sync/group.h"
 
-enum { CHEAP_SIZE = 16 }; // in IR nodes
+enum {
+    CHEAP_SIZE = 16,    // in IR nodes
+    FEW_VARIABLES = 32, // so many may all live as long as the group
+};
 
 typedef struct {
     Group *group;
@@ -150,6 +153,52 @@ static void declare_in_phase(Expander *expander, const Private *private, const P
     PUSH(expander->arena, &block->block.vars, private->var);
 }
 
+// ---- Lifetimes
+
+// Some statements of a body, with both ends.
+typedef struct {
+    size_t first, last;
+} Stretch;
+
+static Map find_lifetimes(Arena *arena, Body body) {
+    Map lifetimes = {0};
+    for (size_t k = 0; k < body.count; k++) {
+        VarSet used = variables_in(arena, (Body){&body.items[k], 1, 1});
+        FOR_EACH (var, used.list) {
+            if (!map_get(&lifetimes, *var))
+                map_put(arena, &lifetimes, *var, NEW(arena, Stretch, .first = k));
+            ((Stretch *)map_get(&lifetimes, *var))->last = k;
+        }
+    }
+    return lifetimes;
+}
+
+// Many variables would fill the memory together, so each half of the code declares its own.
+static void append_in_scopes(Arena *arena, Body *out, Vars vars, Body body) {
+    if (vars.count <= FEW_VARIABLES || body.count < 2) {
+        append_scoped(arena, out, vars, body);
+        return;
+    }
+    size_t middle = body.count / 2;
+    Map lifetimes = find_lifetimes(arena, body);
+    Vars early = {0};
+    Vars late = {0};
+    Vars throughout = {0};
+    FOR_EACH (var, vars) {
+        const Stretch *life = map_get(&lifetimes, *var);
+        PUSH(arena,
+             life && life->last < middle     ? &early
+             : life && life->first >= middle ? &late
+                                             : &throughout,
+             *var);
+    }
+    Body halves = {0};
+    size_t rest = body.count - middle;
+    append_in_scopes(arena, &halves, early, (Body){body.items, middle, middle});
+    append_in_scopes(arena, &halves, late, (Body){body.items + middle, rest, rest});
+    append_scoped(arena, out, throughout, halves);
+}
+
 Body add_temporaries(Group *group, Phased *phased) {
     Expander expander = {group, group->arena, .rewriter = {.arena = group->arena}};
     find_crossing(&expander, phased);
@@ -165,7 +214,7 @@ Body add_temporaries(Group *group, Phased *phased) {
     }
     settle_phases(group, phased);
     Body body = {0};
-    append_scoped(group->arena, &body, expander.outside,
-                  rewrite_body(&expander.rewriter, phased->body));
+    append_in_scopes(group->arena, &body, expander.outside,
+                     rewrite_body(&expander.rewriter, phased->body));
     return body;
 }
