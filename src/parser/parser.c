@@ -130,6 +130,7 @@ static void supply_separator(Feed *feed, Token next) {
 
 static void feed_tokens(Feed *feed, Lexer *lexer, yyscan_t scanner) {
     Parser *parser = &feed->parser;
+    size_t most_errors = parser->diagnostics->errors + DIAGNOSTIC_LIMIT;
     while (feed->status == YYPUSH_MORE && !parser->gave_up) {
         MODULA_STYPE value = {0};
         Token token = {modula_next_token(&value, scanner), lexer->span};
@@ -141,7 +142,7 @@ static void feed_tokens(Feed *feed, Lexer *lexer, yyscan_t scanner) {
         if (token.kind == TOKEN_OF && !modula_accepts(feed->state, TOKEN_OF) &&
             modula_accepts(feed->state, TOKEN_OF_NODE))
             token.kind = TOKEN_OF_NODE;
-        parser->gave_up = lexer->failed || parser->diagnostics->errors > DIAGNOSTIC_LIMIT;
+        parser->gave_up = lexer->failed || parser->diagnostics->errors > most_errors;
         if (parser->gave_up)
             return;
         if (token.kind == TOKEN_MODULA_error)
