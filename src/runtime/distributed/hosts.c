@@ -6,6 +6,7 @@
 
 typedef struct {
     _Alignas(16) ParTask *task;
+    ParSite library_call; // where an error inside the library is reported
 } OrderHead;
 
 ParHost par_host;
@@ -17,7 +18,7 @@ void par_on_all_hosts(ParTask *task, const void *data, size_t size) {
     if (par_has_other_hosts()) {
         static ParText order;
         order.length = 0;
-        par_text_append(&order, &(OrderHead){task}, sizeof(OrderHead));
+        par_text_append(&order, &(OrderHead){task, par_self.library_call}, sizeof(OrderHead));
         par_text_append(&order, data, size);
         par_transport_order(order.bytes, order.length);
         par_has_open_orders = true;
@@ -34,6 +35,7 @@ static void run_host(void) {
     for (;;) {
         size_t size;
         const OrderHead *head = par_transport_await(&size);
+        par_self.library_call = head->library_call;
         head->task(head + 1, size - sizeof *head);
     }
 }
