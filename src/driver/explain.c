@@ -63,12 +63,12 @@ static const struct {
 static const struct {
     const char *name, *text;
 } travels[] = {
-    [TRAVEL_HOME] = {"home", "stays, as the processes run where its elements are"},
-    [TRAVEL_SECTION] = {"section", "the parts that other nodes hold are sent ahead"},
-    [TRAVEL_WHOLE] = {"whole", "a subscript is not known beforehand, so all along it is sent"},
-    [TRAVEL_GATHERED] = {"gathered", "a first pass finds the elements, and asks their owners"},
-    [TRAVEL_SENT] = {"sent", "what is stored goes to the owners in one batch"},
-    [TRAVEL_SERIAL] = {"serial", "is not distributed, so node 0 broadcasts it"},
+    [TRAVEL_HOME] = {"home", "at home where the processes run"},
+    [TRAVEL_SECTION] = {"section", "whatever other nodes hold is sent ahead"},
+    [TRAVEL_WHOLE] = {"whole", "sent whole along a subscript that is not known beforehand"},
+    [TRAVEL_GATHERED] = {"gathered", "gathered, after a first pass has found the elements"},
+    [TRAVEL_SENT] = {"sent", "stores go to the owners in one batch"},
+    [TRAVEL_SERIAL] = {"serial", "broadcast from node 0"},
 };
 
 typedef enum { PLACEMENT_PARENT, PLACEMENT_OWNERS, PLACEMENT_NODE_0, PLACEMENT_MIXED } Placement;
@@ -158,8 +158,14 @@ static void print_lockstep(Arena *arena, const ForallReport *entry, FILE *out) {
 static void print_placement(const ForallReport *entry, FILE *out) {
     fprintf(out, "  %s%s%s\n", placements[placement_of(entry)].text,
             entry->obstacle ? ", because " : "", entry->obstacle ? entry->obstacle : "");
-    FOR_EACH (travel, entry->travels)
-        fprintf(out, "    %s: %s\n", travel->name, travels[travel->kind].text);
+    for (TravelKind kind = 0; kind < COUNT_OF(travels); kind++) {
+        size_t count = 0;
+        FOR_EACH (travel, entry->travels)
+            if (travel->kind == kind)
+                fprintf(out, "%s%s", count++ ? ", " : "    ", travel->name);
+        if (count > 0)
+            fprintf(out, ": %s\n", travels[kind].text);
+    }
 }
 
 static void print_code(const Program *program, const ForallReport *entry, FILE *out) {

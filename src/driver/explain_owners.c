@@ -37,16 +37,16 @@ const char *allocators_text(const Program *program, const Type *type) {
 // ---- Finding the arrays
 
 typedef struct {
-    Ownership found;
+    Ownership *found;
     Map seen;
 } Finder;
 
 static void note(Finder *finder, const Var *var, const Type *type) {
     if (!var->span.source || var->span.source->in_library || var->is_scratch ||
-        map_get(&finder->seen, var) || !allocators_text(finder->found.program, type))
+        map_get(&finder->seen, var) || type->kind != TYPE_ARRAY)
         return;
-    map_put(finder->found.program->arena, &finder->seen, var, var);
-    PUSH(finder->found.program->arena, &finder->found.arrays, (NamedArray){var, type});
+    map_put(finder->found->program->arena, &finder->seen, var, var);
+    PUSH(finder->found->program->arena, &finder->found->arrays, (NamedArray){var, type});
 }
 
 static bool note_locals(Stmt *stmt, void *finder) {
@@ -62,13 +62,18 @@ static bool note_referent(Expr *expr, void *finder) {
     return false;
 }
 
-Ownership ownership_of(const Program *program, int processors) {
-    Finder finder = {.found = {program, .processors = processors}};
+void find_arrays(Ownership *ownership) {
+    const Program *program = ownership->program;
+    Finder finder = {.found = ownership};
     FOR_EACH (var, program->globals)
         note(&finder, *var, (*var)->type);
     FOR_EACH (proc, program->procs)
         search_body(&(Search){note_locals, note_referent, .context = &finder}, (*proc)->body);
-    return finder.found;
+}
+
+static bool is_distributed(const Ownership *ownership, NamedArray array) {
+    return allocators_text(ownership->program, array.type) ||
+           (array.var->is_distributed && array.type == array.var->type);
 }
 
 // ---- Choosing what to draw
@@ -82,9 +87,10 @@ typedef struct {
 
 typedef struct {
     ParLayout layout;
-    Side rows, columns;  // a vector has one row
-    const char *element; // such as "a[i, j, 0]"
-    const char *extents; // such as "8 x 8"
+    const int32_t *nodes; // for the places of its grid; NULL if they are the same
+    Side rows, columns;   // a vector has one row
+    const char *element;  // such as "a[i, j, 0]"
+    const char *extents;  // such as "8 x 8"
     bool is_vector, is_example;
 } Drawing;
 
@@ -131,6 +137,17 @@ static void choose_sides(const Side *sides, int rank, bool *is_drawn) {
             }
 }
 
+static const int32_t *embedding_of(const Ownership *ownership, const ParLayout *layout) {
+    if (!ownership->machine || layout->axis_count == 0)
+        return NULL;
+    int extents[PAR_MOST_DIMENSIONS];
+    for (int k = 0; k < layout->axis_count; k++)
+        extents[k] = (int)layout->axes[k].nodes;
+    int32_t *nodes = NEW_ARRAY(ownership->program->arena, int32_t, (size_t)ownership->processors);
+    par_machine_embed(ownership->machine, (int)layout->axis_count, extents, nodes);
+    return nodes;
+}
+
 static Drawing drawing_of(const Ownership *ownership, NamedArray array) {
     const Program *program = ownership->program;
     Arena *arena = program->arena;
@@ -139,6 +156,7 @@ static Drawing drawing_of(const Ownership *ownership, NamedArray array) {
     bool is_drawn[PAR_MOST_DIMENSIONS] = {0};
     ParShape shape = shape_of(array.type, sides, &drawing.is_example);
     drawing.layout = par_layout_of(&shape, ownership->processors);
+    drawing.nodes = embedding_of(ownership, &drawing.layout);
     drawing.is_vector = shape.rank == 1;
     choose_sides(sides, shape.rank, is_drawn);
     const char *subscripts = "";
@@ -161,13 +179,15 @@ static Drawing drawing_of(const Ownership *ownership, NamedArray array) {
 
 static int owner_at(const Drawing *drawing, int64_t row, int64_t column) {
     int64_t offset = row * drawing->rows.stride + column * drawing->columns.stride;
-    return par_stretch(&drawing->layout, offset, 0).place;
+    int place = par_stretch(&drawing->layout, offset, 0).place;
+    return drawing->nodes ? drawing->nodes[place] : place;
 }
 
 static const char *caption_of(const Ownership *ownership, NamedArray array,
                               const Drawing *drawing) {
+    const char *allocators = allocators_text(ownership->program, array.type);
     return arena_format(ownership->program->arena, "%s (%s)%s %s elements on %d processor%s",
-                        drawing->element, allocators_text(ownership->program, array.type),
+                        drawing->element, allocators ? allocators : "no allocator",
                         drawing->is_example ? ", if it has" : ",", drawing->extents,
                         ownership->processors, ownership->processors == 1 ? "" : "s");
 }
@@ -214,6 +234,8 @@ static void print_drawing(const Drawing *drawing, int processors, FILE *out) {
 
 void explain_owners_as_text(const Ownership *ownership, FILE *out) {
     FOR_EACH (array, ownership->arrays) {
+        if (!is_distributed(ownership, *array))
+            continue;
         Drawing drawing = drawing_of(ownership, *array);
         Span span = array->var->span;
         fprintf(out, "\n%s:%d: %s\n", span.source->path, span_position(span).line,
@@ -251,6 +273,7 @@ static json_t *array_as_json(const Ownership *ownership, NamedArray array) {
 json_t *explain_owners_as_json(const Ownership *ownership) {
     json_t *list = json_array();
     FOR_EACH (array, ownership->arrays)
-        json_array_append_new(list, array_as_json(ownership, *array));
+        if (is_distributed(ownership, *array))
+            json_array_append_new(list, array_as_json(ownership, *array));
     return list;
 }

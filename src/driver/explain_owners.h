@@ -1,7 +1,8 @@
-// The part of `parc explain` on allocators: which processor owns which element.
+// The part of `parc explain` on distributed arrays: which processor owns which element.
 #pragma once
 
 #include "ir/ir.h"
+#include "runtime/machine/machine.h"
 
 #include <jansson.h>
 #include <stdio.h>
@@ -14,15 +15,17 @@ typedef struct {
 
 typedef struct {
     const Program *program;
-    VEC(NamedArray) arrays; // those of the user's that have allocators
+    VEC(NamedArray) arrays; // the user's
     int processors;
+    const ParMachine *machine; // that has them, or NULL
 } Ownership;
 
-// Of a program that is not lowered yet.
-Ownership ownership_of(const Program *program, int processors);
+// Fills in the arrays. The program is not lowered yet.
+void find_arrays(Ownership *ownership);
 // That of each dimension, in the order of the source; NULL if none has one.
 const char *allocators_text(const Program *program, const Type *type);
 
+// These two leave out an array without allocators, unless lowering has distributed it.
 void explain_owners_as_text(const Ownership *ownership, FILE *out);
 // An array with an object for each array.
 json_t *explain_owners_as_json(const Ownership *ownership);

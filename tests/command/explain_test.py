@@ -117,6 +117,30 @@ class Owners(CommandCase):
         self.write("p.par", program("P(3)", own))
         self.assertIn("a[i] (CYCLE), if it has 16 elements on 4", self.output("explain", "p.par"))
 
+    def test_a_machine_has_neighbouring_blocks_on_neighbouring_nodes(self) -> None:
+        (owners,) = self.drawing("[1..8] SPREAD", "--machine", "hypercube:8")["owners"]
+        self.assertEqual(sorted(owners), list(range(8)))
+        self.assertEqual({(a ^ b).bit_count() for a, b in zip(owners, owners[1:])}, {1})
+
+    def test_says_where_a_forall_runs_and_what_travels(self) -> None:
+        body = "FORALL i : [0..98] IN PARALLEL a[i] := b[i + 1] END;\n"
+        body += "FORALL i : [0..98] IN PARALLEL WAIT(s); INC(a[0]); SIGNAL(s) END; Write(CHR(a[0]))"
+        self.write("p.par", program(body, "VAR a, b : ARRAY [0..99] OF INTEGER; s : SEMAPHORE;"))
+        on_threads = json.loads(self.output("explain", "p.par", "--json"))
+        self.assertEqual((on_threads["foralls"][0]["placement"], on_threads["owners"]), (None, []))
+        on_ranks = json.loads(self.output("explain", "p.par", "--json", "--ranks", "2"))
+        shift, locked = (entry["placement"] for entry in on_ranks["foralls"])
+        kinds = {travel["name"]: travel["kind"] for travel in shift["travels"]}
+        self.assertEqual((shift["runs_on"], kinds), ("owners", {"a": "home", "b": "section"}))
+        self.assertEqual(locked["runs_on"], "node-0")
+        self.assertEqual(on_ranks["owners"][0]["columns"], [0, 49, 50, 99])
+        sentence = f"runs on node 0 alone, because {locked['obstacle']}"
+        self.assertIn("semaphore", sentence)
+        self.assertIn(sentence, self.output("explain", "p.par", "--target", "mpi"))
+        self.output("explain", "p.par", "--machine", "ring:4", "--report", "page.html")
+        with open_page(self.folder / "page.html") as page:
+            self.assertIn(sentence, page.texts(".point"))
+
     def test_wrong_machines(self) -> None:
         self.write("p.par", CHAIN)
         self.assert_fails(self.parc("explain", "p.par", "--machine", "frob:4"), 2, "frob")

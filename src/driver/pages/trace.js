@@ -1,7 +1,7 @@
 // The page of `parc interp --report`: steps through the frames of interp/recording.h.
 
 const NO_PROCESS = -1;
-const LADDER = { longest: 64, rungs: 7, rise: 52, cellHeight: 22, margin: 62 };
+const LADDER = { longest: 64, rungs: 6, rise: 48, cellHeight: 22, margin: 62 };
 const { frames, teams, variables } = DATA;
 const inFortran = DATA.sources[0].notation !== "modula";
 
@@ -124,15 +124,23 @@ function* flows(variable, at) {
     for (const [from] of sources.filter(([, reader]) => reader === process)) yield { from, to, process };
 }
 
+// The frames that a ladder shows: those with a flow, the ones before them, and the last.
+function rungsOf(variable) {
+  const hasFlow = variable.storedIn.map(at => !flows(variable, at).next().done);
+  return hasFlow.includes(true) ? variable.storedIn.filter((_, k) => hasFlow[k] || (hasFlow[k + 1] ?? true)) : [];
+}
+
 // A short vector as its latest states, one below the other.
 function drawLadder(variable, view) {
   const { rise, cellHeight, margin } = LADDER;
   const width = variable.width * 8 + 14;
-  const earlier = variable.storedIn.filter(at => at <= view.at);
+  const earlier = variable.rungs.filter(at => at < view.at);
+  const latest = variable.storedIn.findLast(at => at <= view.at);
+  if (latest !== undefined && latest !== earlier.at(-1)) earlier.push(latest);
   const rungs = [-1, ...earlier].slice(-LADDER.rungs);
   const x = cell => margin + (cell - variable.first + 0.5) * width;
   const y = rung => 18 + rung * rise;
-  const height = y(Math.min(variable.storedIn.length + 1, LADDER.rungs) - 1) + cellHeight + 2;
+  const height = y(Math.min(variable.rungs.length + 1, LADDER.rungs) - 1) + cellHeight + 2;
   const figure = svg("svg", { class: "ladder", width: margin + variable.count * width + 2, height });
   const cells = range(variable.count).map(k => variable.first + k);
   const readRung = rungs.length - (rungs.at(-1) === view.at && view.at >= 0 ? 2 : 1);
@@ -158,8 +166,8 @@ function drawArray(variable, view, isAlone) {
   const { axes, first, count, columns, process } = variable;
   if (axes.length > 1 || !isAlone)
     return drawGrid(axes, count, columns, k => drawCell("td", first + k, view), inFortran && axes.length > 1, process);
-  const hasFlow = (variable.hasFlow ??= count <= LADDER.longest && variable.storedIn.some(at => !flows(variable, at).next().done));
-  if (hasFlow) return drawLadder(variable, view);
+  variable.rungs ??= count <= LADDER.longest ? rungsOf(variable) : [];
+  if (variable.rungs.length > 0) return drawLadder(variable, view);
   return html("div", { class: "row" }, ...range(count).map(k => labelled(axes[0].labels[k], drawCell("div", first + k, view))));
 }
 
@@ -204,13 +212,13 @@ function drawTeam(team, active) {
   return html("div", { class: "row" }, html("div", {}, `${caption} =\u00a0`), ...range(team.count).map(k => drawProcess("div", k, team.axes[0].labels[k])));
 }
 
-function drawProcesses({ active, folded, processes }) {
+function drawProcesses({ step, active, folded, processes } = { processes: [] }) {
   const shown = [...new Set(processes.map(process => teamOf[process]))];
   const isArrayStatement = shown.length > 0 && shown.every(team => team.anonymous);
   const count = `${active} ${isArrayStatement ? "element" : "active process"}${active === 1 ? "" : isArrayStatement ? "s" : "es"}`;
   const manner = folded ? ", each at its own pace" : active > 1 ? " in lock-step" : "";
   const rest = processes.length < active && !isArrayStatement ? `; ${processes.length} are shown` : "";
-  return html("section", { id: "processes" }, html("h2", {}, active ? count + manner + rest : "Serial code"),
+  return html("section", { id: "processes" }, html("h2", {}, !active ? "Serial code" : step ? count + manner + rest : "The process that failed"),
     ...shown.filter(team => !team.anonymous).map(team => drawTeam(team, new Set(processes))));
 }
 
@@ -245,6 +253,7 @@ const output = html("pre", { id: "output", class: "listing" });
 const state = html("div", { id: "state" });
 let now = -1;
 let player = null;
+let tallest = 0; // the processes keep the room that they once took, so that the variables stay in place
 
 function show(wanted) {
   now = Math.max(-1, Math.min(wanted, frames.length - 1));
@@ -252,8 +261,10 @@ function show(wanted) {
   const view = { at: now, ...usesIn(now) };
   slider.value = now;
   position.textContent = `${now + 1} of ${frames.length}`;
-  state.replaceChildren(...drawStep(now), ...drawVariables(view));
-  if (frame?.step || frame?.active) state.querySelector("#scalars").before(drawProcesses(frame));
+  const processes = drawProcesses(frame);
+  state.replaceChildren(...drawStep(now), processes, html("div", { id: "variables" }, ...drawVariables(view)));
+  tallest = Math.max(tallest, processes.offsetHeight);
+  processes.style.height = `${tallest}px`;
   const lines = [lineOf(frame?.place)].filter(Boolean);
   markOnly("chosen", frame?.step ? lines : []);
   markOnly("failed", frame?.step ? [] : lines);
