@@ -1,34 +1,24 @@
 // parc sim
 #include "driver/command.h"
-#include "driver/sim/summary.h"
+#include "driver/sim/report.h"
 
-#include <errno.h>
-#include <libgen.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-// A long run should not end with the news that its results have nowhere to go.
 static Status check_destination(const Experiment *experiment, const char *option,
                                 const char *path) {
-    if (!path)
-        return STATUS_SUCCESS;
-    if (strcmp(path, "-") == 0)
+    if (path && strcmp(path, "-") == 0)
         return complain("standard output is the program's alone, so --%s needs a file", option);
-    FOR_EACH (tenant, experiment->tenants)
-        FOR_EACH (source, tenant->compilation->program->sources)
-            if (is_same_file(path, (*source)->path))
-                return complain("'%s' is a source of the program; name another file", path);
-    struct stat info;
-    bool exists = stat(path, &info) == 0;
-    if (exists && S_ISDIR(info.st_mode))
-        return complain("cannot write '%s': %s", path, strerror(EISDIR));
-    if (!exists && access(dirname(arena_format(experiment->arena, "%s", path)), W_OK) != 0)
-        return complain("cannot write '%s': %s", path, strerror(errno));
-    return STATUS_SUCCESS;
+    Status status = STATUS_SUCCESS;
+    FOR_EACH (tenant, experiment->tenants) {
+        const Compilation *c = tenant->compilation;
+        if (path && !status)
+            status = check_delivery(c->arena, &c->options, c->program, path);
+    }
+    return status;
 }
 
-static Status deliver_results(Compilation *c, const Experiment *experiment, const char *json) {
+static Status deliver_results(Compilation *c, const Experiment *experiment, const char *json,
+                              const char *page) {
     Arena *arena = c->arena;
     Facts facts = facts_of(experiment);
     FOR_EACH (fact, facts)
@@ -36,27 +26,38 @@ static Status deliver_results(Compilation *c, const Experiment *experiment, cons
     Status status = STATUS_SUCCESS;
     if (json)
         status = deliver_file(arena, &c->options, NULL, json, summary_as_json(experiment), 0666);
-    return status;
+    if (status || !page)
+        return status;
+    Draft draft;
+    status = write_report(draft_open(&draft), experiment);
+    Bytes text = draft_close(arena, &draft);
+    return status ? status : deliver_file(arena, &c->options, NULL, page, text, 0666);
 }
 
 static int sim(Compilation *c) {
     const char *json = option_value(&c->options, "json");
+    const char *page = option_value(&c->options, "report");
+    if (json && page && (strcmp(json, page) == 0 || is_same_file(json, page)))
+        return complain("--json and --report name the same file");
     Experiment experiment;
     Status status = prepare_experiment(c, &experiment);
     if (!status)
         status = check_destination(&experiment, "json", json);
+    if (!status)
+        status = check_destination(&experiment, "report", page);
     if (status)
         return status;
     bool is_complete;
     int program_status = run_experiment(&experiment, &is_complete);
     if (is_complete)
-        status = deliver_results(c, &experiment, json);
+        status = deliver_results(c, &experiment, json, page);
     return status ? (int)status : program_status;
 }
 
 static const OptionInfo options[] = {
     {0, "machine", "SPEC", "the machine, such as ring:8, mesh:4x4,ts=50 or triton1"},
     {0, "json", "PATH", "write the figures as JSON"},
+    {0, "report", "PAGE.html", "write a page with link loads, a timeline and each line's cost"},
     {0, "fail", "WHAT", "let a part die: node=5@ROUND or switch=1.3 (repeatable)"},
     {0, "beside", "FILE", "run another program on its own part of a mesh (repeatable)"},
     {0, "partition", "RECTANGLE", "give the next program this part, such as 2x4@0x4 (repeatable)"},

@@ -8,6 +8,7 @@
 
 // Fewer than a double has, so that rounding errors of long sums do not show.
 enum { JSON_DIGITS = 13 };
+enum { SECOND = 1000000 }; // in µs
 
 const char *const activity_names[PAR_ACTIVITIES + 1] = {"computing", "communicating", "waiting"};
 
@@ -165,7 +166,8 @@ Facts facts_of(const Experiment *experiment) {
     int nodes = experiment->machine->nodes;
     Facts *facts = &(Facts){0};
     SAY("machine", "%s, with %s", experiment->spec, counted(arena, (uint64_t)nodes, "node"));
-    SAY("time", "%s", time_text(arena, figures->time));
+    SAY("time", "%s%s", time_text(arena, figures->time),
+        figures->time < SECOND ? "" : arena_format(arena, " (%.3f s)", figures->time / SECOND));
     tell_traffic(arena, experiment, facts);
     for (ParActivity activity = 0; activity <= PAR_ACTIVITIES; activity++)
         SAY(activity_names[activity], "%.1f%%", 100 * share_of(figures, nodes, activity));

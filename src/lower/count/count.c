@@ -238,8 +238,6 @@ static const Type *counters_type(Arena *arena, size_t count) {
 void count_operations(Lowering *lowering) {
     Program *program = lowering->program;
     Arena *arena = lowering->arena;
-    if (program->target != TARGET_SIMULATOR)
-        return;
     Var *counters = var_new(arena, VAR_GLOBAL, "operations", counters_type(arena, 1));
     lowering->report->counting = NEW(arena, Counting, .counters = counters);
     Counter counter = {lowering,

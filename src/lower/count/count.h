@@ -21,7 +21,6 @@ struct Counting {
     VEC(size_t) twins; // each with the next counter: the common statements of two branches
 };
 
-// These two do nothing for other targets.
 void count_operations(Lowering *lowering);
 void finish_counting(Lowering *lowering);
 

@@ -96,8 +96,6 @@ static Body declare_counters(Lowering *lowering, const Counting *counting) {
 
 void finish_counting(Lowering *lowering) {
     Program *program = lowering->program;
-    if (program->target != TARGET_SIMULATOR)
-        return;
     FOR_EACH (proc, program->procs)
         localise_in(lowering, (*proc)->body);
     transform_statements(lowering, announce_outside);
