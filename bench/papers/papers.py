@@ -16,7 +16,7 @@ PAPERS: dict[str, list[Callable[[Parc], Iterator[Row]]]] = {
     "Permutation networks": [networks.permutation_networks],
     "Faults": [programs.dead_node],
     "De Bruijn": [networks.de_bruijn_distances, networks.triton_packets, networks.triton_delays],
-    "SAMD": [programs.samd],
+    "SAMD": [programs.samd, programs.disks],
     "MATISSES": [networks.barriers, programs.partitions],
     "Dragon net": [networks.dragon_net],
 }

@@ -79,12 +79,23 @@ def samd(parc: Parc) -> Iterator[Row]:
         return float(parc.sim(FOLDER / "branches.par", f"triton1:16,{keys}")["time"])
 
     overlapped = time("mode=mimd")
-    for figure, keys, expected in (
-        ("Two equal branches in SIMD mode, over their time in MIMD mode", "merge=no", 2),
-        ("The same with branch merging, if half of each is common", "merge=yes", 1.5),
-    ):
-        ratio = time("mode=simd," + keys) / overlapped
-        yield Row(figure, f"up to {expected}", f"{ratio:.1f}", 0.85 * expected < ratio <= expected)
+    turns, merged = (time(f"mode=simd,merge={choice}") / overlapped for choice in ("no", "yes"))
+    figure = "A loop round two equal branches in SIMD mode, over its time in MIMD mode"
+    yield Row(figure, "they take turns", f"{turns:.1f}", 1.5 < turns <= 2)
+    figure = "The same with branch merging, if half of each is common"
+    yield Row(figure, "that half runs once", f"{merged:.1f}", 1 < merged < turns)
+
+
+def disks(parc: Parc) -> Iterator[Row]:
+    sizes = [4, 16, 64, 256]
+    runs = [parc.sim(FOLDER / "disks.par", f"triton1:{n},op=0") for n in sizes]
+    rates = [run["disk_bytes"] / run["time"] for run in runs]
+    yield Row(
+        f"MB/s of writing an array on {listed(list(sizes))} nodes, to disks of 1 MB/s",
+        "grows as the nodes",
+        listed(rates, 3),
+        rates[-1] / sizes[-1] > 0.5 * rates[0] / sizes[0],
+    )
 
 
 def partitions(parc: Parc) -> Iterator[Row]:

@@ -6,8 +6,8 @@
 // - Admission control: a processor sends only into a buffer that is less than half full. So there
 //   is always room somewhere, and as every router can reach every other, some packet is next to it.
 // - Detours: a packet that has waited for room takes any link that has some. At first it waits one
-// to two times as long as the longest packet needs for a hop, by a fixed pseudo-random sequence, so
-// that no pattern of detours repeats for ever.
+//   to two times as long as the longest packet needs for a hop, by a fixed pseudo-random sequence,
+//   so that no pattern of detours repeats for ever.
 #include "runtime/machine/events.h"
 #include "runtime/machine/round.h"
 
