@@ -34,11 +34,11 @@ static void note_real(Study *study, const char *name, double value) {
 
 // ---- The machine
 
-static json_t *keys_as_json(const ParMachine *machine) {
+static json_t *keys_as_json(const ParMachine *machine, bool takes_all) {
     json_t *keys = json_object();
     for (const ParKeyInfo *key = par_key_infos; key->name; key++) {
         ParKeyValue value = par_key_value(machine, key);
-        if (par_has_key(machine, key))
+        if (par_has_key(machine, key) && (takes_all || !key->is_for_programs))
             json_object_set_new(keys, key->name,
                                 key->choices   ? json_string(value.text)
                                 : key->is_time ? json_real(value.number)
@@ -60,7 +60,8 @@ static void describe(Study *study) {
     const ParMachine *machine = study->machine;
     ParDistances distances = par_machine_distances(machine);
     json_object_set_new(study->facts, "kind", json_string(machine->kind_name));
-    json_object_set_new(study->facts, "keys", keys_as_json(machine));
+    json_object_set_new(study->facts, "keys",
+                        keys_as_json(machine, option_value(study->options, "json")));
     note_count(study, "nodes", machine->nodes);
     note_count(study, "spares", machine->keys.spares - machine->spares_used);
     if (machine->stages) {

@@ -10,6 +10,7 @@ typedef struct {
     bool is_time;        // a double; the others are ints
     const char *choices; // "a|b", whose places are the values; or NULL for a count
     int least, most;
+    bool is_for_programs; // it changes nothing that `parc net` measures
 } ParKeyInfo;
 
 extern const ParKeyInfo par_key_infos[]; // up to one without a name
