@@ -30,7 +30,7 @@ def measure(given: argparse.Namespace, name: str, definition: str) -> float:
         executable = Path(folder) / "program"
         build = [given.parc, "build", "--target", "mpi", FOLDER / name, "-D", definition]
         subprocess.run([*build, "-o", executable], check=True)
-        command = [*shlex.split(given.mpirun), "env", "PAR_THREADS=1", executable]
+        command: list[str | Path] = [*shlex.split(given.mpirun), "env", "PAR_THREADS=1", executable]
         return min(microseconds(*command) for _ in range(RUNS))
 
 
