@@ -67,6 +67,6 @@ int main(void) {
 
     double checksum = checksum_so_far();
     for (long i = 0; i < count_of(me); i++)
-        checksum = checksum + own[X * size + i] + own[Y * size + i] + own[Z * size + i];
+        checksum = checksum + own[X * size + i] * own[Y * size + i] + own[Z * size + i];
     finish_ranks(seconds, checksum);
 }

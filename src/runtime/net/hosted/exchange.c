@@ -60,28 +60,52 @@ static ParMeeting agree(const ParNet *net, bool is_sure) {
     return is_sure && is_quiet && hosting->first_has_nodes ? own : par_assemble(net);
 }
 
+// Of two errors on different hosts, the one after fewer steps counts, and it is reported once all
+// hosts have taken as many. So they must be able to do that without more help from this one.
+static void take_step(const ParHosting *hosting) {
+    if (hosting->is_shared)
+        atomic_store_explicit(&par_steps_done, par_steps_done + 1, memory_order_relaxed);
+}
+
+static int64_t go_on(const ParNet *net, unsigned roles) {
+    ParHosting *hosting = net->hosting;
+    hosting->running = roles;
+    take_step(hosting);
+    return hosting->point;
+}
+
+// Where a SEND has no work to overlap, the inner nodes go on while its messages travel. The same
+// phase then runs again, for the nodes on the rim.
+static int64_t send_and_receive(const ParNet *net) {
+    par_start_rounds(net);
+    if (net->hosting->all_roles == PAR_OWN)
+        return go_on(net, PAR_INNER);
+    take_step(net->hosting);
+    par_finish_rounds(net);
+    return go_on(net, PAR_OWN);
+}
+
 int64_t par_exchange_hosted(ParNet *net, bool is_sure, bool may_print) {
     if (net->count == 0)
         return PAR_END_OF_PART;
     ParHosting *hosting = net->hosting;
-    par_settle(NULL, UINT64_MAX);
-    hosting->may_have_output |= may_print;
-    bool has_departed = hosting->is_in_flight;
+    bool has_departed = hosting->rounds.are_in_flight;
     if (has_departed)
         par_finish_rounds(net);
+    if (hosting->running == PAR_INNER)
+        return go_on(net, PAR_ON_RIM);
+    par_settle(NULL, UINT64_MAX);
+    hosting->may_have_output |= may_print;
     ParMeeting meeting = agree(net, is_sure);
     hosting->may_have_output &= !shows_output(meeting);
-    if (meeting.point != PAR_END_OF_PART && !meeting.has_offers && !has_departed) {
-        par_start_rounds(net);
-        if (!is_departure(meeting))
-            par_finish_rounds(net);
-    }
+    hosting->point = meeting.point;
     if (meeting.point == PAR_END_OF_PART && par_host.is_timed)
         par_transport_barrier(hosting->site);
-    // Relaxed: it only decides which of two errors is the earlier.
-    if (hosting->is_shared)
-        atomic_store_explicit(&par_steps_done, par_steps_done + 1, memory_order_relaxed);
-    return meeting.point;
+    else if (is_departure(meeting))
+        par_start_rounds(net);
+    else if (meeting.point != PAR_END_OF_PART && !meeting.has_offers && !has_departed)
+        return send_and_receive(net);
+    return go_on(net, PAR_OWN);
 }
 
 static int64_t exchange_while_parked(ParNet *net) {

@@ -36,18 +36,23 @@ static void add_own_node(const ParNet *net, int32_t node) {
     ParHosting *hosting = net->hosting;
     PAR_PUSH(&hosting->nodes, node);
     widen_tile(net, node);
+    hosting->roles[node] = PAR_INNER;
     for (int32_t link = 0; hosting->is_shared && link < net->link_count; link++) {
         int32_t to = net->links[link].to[node];
         int32_t from = net->links[link].from[node];
         if (to != PAR_NOBODY && !is_own(net, to))
             PAR_PUSH(&hosting->borders[link].senders, node);
-        if (from != PAR_NOBODY && !is_own(net, from))
+        if (from != PAR_NOBODY && !is_own(net, from)) {
             add_once(&hosting->borders[link].sources, par_home_of(net, from));
+            hosting->roles[node] = PAR_ON_RIM;
+        }
     }
+    hosting->all_roles |= hosting->roles[node];
 }
 
 // A node that was a ghost has missed some rounds.
 static void start_afresh(const ParNet *net, int64_t number) {
+    net->hosting->roles[number] = PAR_GHOST;
     par_node_of(net, number)->turn = 0;
     par_outbox_of(net, number, 0)->length = par_outbox_of(net, number, 1)->length = 0;
 }
@@ -56,7 +61,9 @@ static void divide(ParNet *net, bool is_shared) {
     ParHosting *hosting = net->hosting;
     hosting->is_shared = is_shared;
     hosting->first_has_nodes = false;
-    hosting->nodes.count = hosting->members.count = hosting->senders.count = 0;
+    hosting->nodes.count = hosting->members.count = hosting->rounds.ghosts.count = 0;
+    hosting->all_roles = 0;
+    hosting->running = PAR_OWN;
     for (int32_t link = 0; link < net->link_count; link++)
         hosting->borders[link].senders.count = hosting->borders[link].sources.count = 0;
     for (int32_t axis = 0; axis < net->rank; axis++) {
@@ -82,6 +89,7 @@ static void open_hosting(ParNet *net, int32_t *homes) {
         par_new(sizeof *hosting + (size_t)net->rank * sizeof hosting->tile[0], net->site);
     hosting->homes = homes;
     hosting->placement = ++placements;
+    hosting->roles = par_new((uint64_t)net->count, net->site);
     hosting->borders = par_new((size_t)net->link_count * sizeof(ParBorder), net->site);
 }
 
@@ -93,10 +101,16 @@ static void close_hosting(ParNet *net) {
         free(hosting->borders[link].senders.items);
         free(hosting->borders[link].sources.items);
     }
-    void *blocks[] = {hosting->homes,           hosting->borders,
-                      hosting->reported,        hosting->nodes.items,
-                      hosting->members.items,   hosting->senders.items,
-                      hosting->variables.items, hosting};
+    void *blocks[] = {hosting->homes,
+                      hosting->borders,
+                      hosting->reported,
+                      hosting->nodes.items,
+                      hosting->members.items,
+                      hosting->roles,
+                      hosting->rounds.links.items,
+                      hosting->rounds.ghosts.items,
+                      hosting->variables.items,
+                      hosting};
     for (size_t k = 0; k < sizeof blocks / sizeof *blocks; k++)
         free(blocks[k]);
     net->hosting = NULL;
@@ -241,7 +255,7 @@ int64_t par_tile_edge(const ParNet *net, int64_t axis, bool is_high) {
 }
 
 bool par_enter_hosted_node(ParNet *net, int64_t node) {
-    if (!is_own(net, node))
+    if (!(net->hosting->roles[node] & net->hosting->running))
         return false;
     if (par_host.is_timed)
         par_transport_enter(par_home_of(net, node));

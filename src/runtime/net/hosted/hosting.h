@@ -14,13 +14,27 @@ typedef PAR_LIST(int32_t) ParNumbers;
 typedef struct {
     ParNumbers senders; // own nodes whose neighbour is a ghost
     ParNumbers sources; // the homes of the ghosts whose neighbour is an own node
-    uint64_t round;     // the last that named the link
+    uint64_t named_by;  // the number of the last SEND that named the link
 } ParBorder;
+
+// What a node is to a host. One on the rim may receive from a ghost.
+enum { PAR_GHOST = 0, PAR_INNER = 1, PAR_ON_RIM = 2, PAR_OWN = PAR_INNER | PAR_ON_RIM };
+
+// The messages of the latest SEND.
+typedef struct {
+    bool are_in_flight;
+    uint64_t number;
+    int turn;
+    ParNumbers links;  // that it has named, in order
+    ParNumbers ghosts; // whose outboxes they have filled
+} ParRounds;
 
 typedef struct ParHosting {
     int32_t *homes;     // for each processor
     uint64_t placement; // tells these homes from all others; only on the first host
     bool is_shared;     // the hosts have divided the nodes; otherwise the first runs them all
+    uint8_t *roles;     // for each node
+    unsigned all_roles;
     ParNumbers nodes;   // that run here, in order
     ParNumbers members; // the hosts that have nodes, but for the first
     bool first_has_nodes;
@@ -29,9 +43,9 @@ typedef struct ParHosting {
     ParSite site;
     bool stays_home;
     PAR_LIST(ParNodeVariable *) variables; // only the first host lists them
-    uint64_t rounds;
-    bool is_in_flight;    // a SEND's messages have started
-    ParNumbers senders;   // ghosts whose outboxes are not empty
+    unsigned running;                      // the roles of the nodes that the next phase runs
+    int32_t point;                         // where it starts
+    ParRounds rounds;
     bool may_have_output; // on some host
     size_t *reported;     // for each own node, how much of its output the first host has
     int64_t tile[][2];    // for each coordinate, its least and greatest value among the own nodes
@@ -84,6 +98,6 @@ ParMeeting par_assemble(const ParNet *net);
 // ---- rounds.c
 
 // All nodes have carried out the same SEND.
-void par_start_rounds(ParNet *net);
+void par_start_rounds(const ParNet *net);
 // Afterwards, whatever the own nodes may receive is in the outboxes.
-void par_finish_rounds(ParNet *net);
+void par_finish_rounds(const ParNet *net);
