@@ -8,10 +8,12 @@
 
 enum { PAR_END_OF_PART = 0, PAR_LARGEST_OFFER = 8 };
 
-// A node's end of a link.
+// A node's end of a link. It repeats the node's part of the ParLink, since the node's work has
+// usually driven that out of the cache.
 typedef struct {
     int64_t received; // elements, by the last item that named the link
-    int64_t taken;    // items that came over it in this round
+    int32_t taken;    // items that came over it in this round
+    int32_t to, from, opposite;
 } ParPort;
 
 // The items of one SEND. A few numbers fit the outbox itself, which is two cache lines that are

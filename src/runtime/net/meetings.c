@@ -6,6 +6,16 @@
 
 #include <stdlib.h>
 
+static void open_node(ParNet *net, int32_t number) {
+    ParNode *node = par_node_of(net, number);
+    node->net = net;
+    node->number = number;
+    for (int32_t k = 0; k < net->link_count; k++) {
+        const ParLink *link = &net->links[k];
+        node->ports[k] = (ParPort){0, 0, link->to[number], link->from[number], link->opposite};
+    }
+}
+
 static void gather_crowd(ParNet *net, ParSite site) {
     uint64_t count = (uint64_t)net->count;
     size_t size = sizeof(ParNode) + (size_t)net->link_count * sizeof(ParPort);
@@ -18,11 +28,9 @@ static void gather_crowd(ParNet *net, ParSite site) {
                         .results = par_scratch(count * PAR_LARGEST_OFFER, site)};
     crowd->outboxes = par_zeroed(2 * count * sizeof(ParOutbox), site);
     crowd->nodes = par_zeroed(count * crowd->stride, site);
-    for (int32_t number = 0; number < net->count; number++) {
-        par_node_of(net, number)->net = net;
-        par_node_of(net, number)->number = number;
-    }
     par_find_opposites(net);
+    for (int32_t number = 0; number < net->count; number++)
+        open_node(net, number);
 }
 
 void par_dismiss_crowd(ParNet *net) {

@@ -68,7 +68,7 @@ bool par_sending(const char *direction, int64_t subscript, const char *element, 
     node->item = par_item_aligned(node->outbox->length);
     *(ParItem *)extend(node->outbox, node->item, sizeof(ParItem)) =
         (ParItem){element, size, 0, link, node->number};
-    return node->net->links[link].to[node->number] != PAR_NOBODY;
+    return node->ports[link].to != PAR_NOBODY;
 }
 
 void par_put_data(const void *data, int64_t count) {
@@ -109,16 +109,16 @@ bool par_receiving(const char *direction, int64_t subscript, bool is_along, cons
     ParNode *node = par_self.node;
     const ParNet *net = node->net;
     int32_t named = par_find_link(net, direction, subscript, site);
-    const ParLink *link = &net->links[named];
-    int32_t travelled = is_along ? named : link->opposite;
+    ParPort *port = &node->ports[named];
+    int32_t travelled = is_along ? named : port->opposite;
     if (travelled == PAR_NOBODY)
         par_fail(par_message("the direction %s has no opposite; to take what travelled in it, "
                              "write ALONG %s",
                              par_link_name(net, named), par_link_name(net, named)),
                  site);
-    int32_t sender = (is_along ? link->from : link->to)[node->number];
+    int32_t sender = is_along ? port->from : port->to;
     if (sender == PAR_NOBODY) {
-        node->ports[named].received = 0;
+        port->received = 0;
         return false;
     }
     const ParItem *item = next_item(node, sender, travelled, site);
@@ -156,10 +156,10 @@ void par_end_receive(ParSite site) {
     const ParNet *net = node->net;
     const ParOutbox *outbox = node->outbox;
     PAR_FOR_ITEMS (item, outbox) {
-        int32_t sender = net->links[item->link].from[node->number];
-        if (sender != PAR_NOBODY && node->ports[item->link].taken-- == 0)
+        ParPort *port = &node->ports[item->link];
+        if (port->from != PAR_NOBODY && port->taken-- == 0)
             par_fail(par_message("no item receives what node %s sent in direction %s",
-                                 par_node_name(net, sender), par_link_name(net, item->link)),
+                                 par_node_name(net, port->from), par_link_name(net, item->link)),
                      site);
     }
     node->sent_at = NULL;

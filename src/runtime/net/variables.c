@@ -8,6 +8,9 @@
 
 // With so few processors, each slot has its own cache lines, as workers might share one otherwise.
 enum { FEW_PROCESSORS = 1024 };
+// Arrays of equal size start at different places in a page, or loads would wait for unrelated
+// stores.
+enum { PAGE = 4096, STAGGER = 19 * PAR_CACHE_LINE };
 
 static pthread_mutex_t growth_lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -27,8 +30,8 @@ void *par_open_node_variable(const void *element, int64_t size, int64_t count, P
 }
 
 void par_close_node_variable(ParNodeVariable *variable) {
-    if (variable && variable->slots)
-        par_release(variable->slots);
+    if (variable && variable->block)
+        par_release(variable->block);
     par_free(variable);
 }
 
@@ -47,15 +50,20 @@ static void fill_slot(ParNodeVariable *variable, int64_t processor, char *slot) 
 
 void par_grow_variable(ParNodeVariable *variable, int64_t wanted, ParIsHere *is_here,
                        ParSite site) {
+    static uint64_t turn;
     uint64_t size = variable->size;
     uint64_t stride = wanted <= FEW_PROCESSORS ? size + -size % PAR_CACHE_LINE : size;
-    char *slots = par_zeroed(par_times(stride, (uint64_t)wanted), site);
+    uint64_t total = par_times(stride, (uint64_t)wanted);
+    uint64_t offset = total >= PAGE && total < PTRDIFF_MAX ? turn++ * STAGGER % PAGE : 0;
+    char *block = par_zeroed(total + offset, site);
+    char *slots = block + offset;
     int64_t filled = variable->pattern_size ? wanted : processors_of(variable);
     for (int64_t processor = 0; processor < filled; processor++)
         if (!is_here || is_here(variable, processor))
             fill_slot(variable, processor, slots + (uint64_t)processor * stride);
-    if (variable->slots)
-        par_release(variable->slots);
+    if (variable->block)
+        par_release(variable->block);
+    variable->block = block;
     variable->slots = slots;
     variable->stride = stride;
     // Release: publishes the slots.

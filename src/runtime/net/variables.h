@@ -7,7 +7,7 @@ struct ParNodeVariable {
     // Whoever finds too few slots makes more, under the lock. Since all who run at one time use the
     // same net, none of them has an address yet.
     _Atomic int64_t processors;
-    char *slots;
+    char *block, *slots;
     uint64_t stride;
     uint64_t size;
     struct ParSpread *spread; // with distributed memory: where each slot is

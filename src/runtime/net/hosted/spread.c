@@ -90,7 +90,7 @@ static ParNodeVariable *twin_of(ParNodeVariable *handle, const ParNodeVariable *
     if (!variable) {
         variable = memcpy(par_new(size_of(model), NULL), model, size_of(model));
         variable->processors = 0;
-        variable->slots = NULL;
+        variable->block = variable->slots = NULL;
         par_set_twin(handle, variable);
     }
     if (!variable->spread)
