@@ -129,7 +129,7 @@ def mpi_commands(kernel: str, size: str, ours: str, settings: Settings) -> Comma
     parc = [str(settings.parc), "build", "--target", "mpi" if ours == PAR_ON_RANKS else "threads"]
     return {
         ours: [*parc, str(par_source(kernel)), "-I", str(FOLDER), *define],
-        MPI: ["mpicc", *EXACT, *define, f"{FOLDER / kernel}.c"],
+        MPI: ["mpicc", *C_COMPILER[1:], *define, f"{FOLDER / kernel}.c", "-lm"],
     }
 
 
