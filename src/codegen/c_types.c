@@ -74,7 +74,7 @@ static const char *pointer_name(Printer *p, const Type *target) {
 
 static const char *element_name(Printer *p, const Type *type) {
     switch (type->kind) {
-    case TYPE_WHOLE: return c_whole_name(c_whole_of(type));
+    case TYPE_WHOLE: return type->size == 1 ? "uint8_t" : c_whole_name(c_whole_of(type));
     case TYPE_BOOLEAN:
     case TYPE_CHAR:
     case TYPE_ENUM:

@@ -374,6 +374,7 @@ struct PartOrigin {
     VEC(const NetMeeting *) meetings; // those that it may come to, in procedures too
     size_t phases;                    // 0 if the nodes are parked at meetings instead
     const char *obstacle;             // why they are
+    const char *reason_to_stay;       // why the first host runs all nodes, if memory is distributed
 };
 
 // ---- Procedures and programs

@@ -64,6 +64,9 @@ typedef void (*ParProc)(void);
 #define PAR_UNROLLED _Pragma("GCC unroll 4")
 #endif
 
+// The C compiler forgets where a pointer came from.
+#define PAR_HIDE(pointer) __asm__("" : "+r"(pointer))
+
 // Loops whose last value may be the last of the counter's type. The step is a positive uint64_t.
 #define PAR_FOR_UP(T, i, from, to, step)                                                           \
     for (T i = (from), par_more = i <= (to); par_more;                                             \

@@ -7,6 +7,8 @@
 #include "lower/distribute/plan.h"
 #include "lower/optimise/leaves.h"
 
+#include <string.h>
+
 // As in the runtime.
 typedef enum { TO_READ = 1, TO_STORE, TO_UPDATE } Purpose;
 
@@ -113,12 +115,22 @@ static void borrow_place(Borrower *b, Expr **slot, Purpose purpose) {
     (*slot)->span = place->span;
 }
 
+// These hand their arrays to runtime/distributed/files.h, which goes to the owners itself.
+static bool moves_to_files(const Proc *proc) {
+    static const char *const names[] = {"ReadAny", "WriteAny", "GetsSpread", "PutsSpread"};
+    for (size_t k = 0; proc->module && proc->module->in_library && k < COUNT_OF(names); k++)
+        if (strcmp(proc->name, names[k]) == 0)
+            return true;
+    return false;
+}
+
 static void borrow_in_call(Borrower *b, Expr *call) {
     Procs callees = possible_callees(b->lowering->effects, call->call.callee);
     VEC(const Proc *) plain = {0};
     FOR_EACH (callee, callees)
         if (!(*callee)->is_in_header && !is_serial(b->lowering, *callee)) {
-            PUSH(b->arena, &plain, *callee);
+            if (!moves_to_files(*callee))
+                PUSH(b->arena, &plain, *callee);
             borrow_for_callee(b, *callee, call);
         }
     borrow_in(b, &call->call.callee);

@@ -155,7 +155,6 @@ static void run_copy(const void *data, size_t size) {
     par_is_everywhere = true;
     par_forall(head->plan, captures);
     par_is_everywhere = false;
-    par_transport_barrier(head->plan->site);
 }
 
 // ---- On the first host

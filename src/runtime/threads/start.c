@@ -1,6 +1,7 @@
 #include "runtime/threads/start.h"
 
 #include "runtime/core/failure.h"
+#include "runtime/core/text.h"
 #include "runtime/library/library.h"
 #include "runtime/threads/cpus.h"
 #include "runtime/threads/pool.h"
@@ -33,9 +34,10 @@ static long setting(const char *name, long low, long high, long otherwise) {
     long value = strtol(text, &end, 10);
     if (isdigit((unsigned char)*text) && !*end && value >= low && value <= high)
         return value;
-    fprintf(stderr, "error: %s must be a whole number from %ld to %ld, not '%s'\n", name, low, high,
-            text);
-    exit(STATUS_USAGE);
+    ParText message = {0};
+    par_text_format(&message, "error: %s must be a whole number from %ld to %ld, not '%s'\n", name,
+                    low, high, text);
+    par_end((ParEnding){STATUS_USAGE, .message = message.bytes});
 }
 
 static void print_statistics(void) {
@@ -71,11 +73,11 @@ void par_run(void (*program)(void), const char *path, int argument_count, char *
 void par_run_host(ParWorkforce (*open)(void), void (*program)(void), const char *path,
                   int argument_count, char **arguments) {
     par_lib_set_arguments(argument_count, arguments);
-    int cpus = par_usable_cpus("");
-    ParWorkforce usual = open ? open() : (ParWorkforce){.threads = cpus};
+    ParWorkforce usual = open ? open() : (ParWorkforce){.threads = par_usable_cpus("")};
     int threads = usual.is_fixed ? usual.threads
                                  : (int)setting("PAR_THREADS", 1, MOST_THREADS, usual.threads);
-    par_create_pool(threads, cpus, (uint64_t)setting("PAR_GRAIN", 0, INT32_MAX, DEFAULT_GRAIN));
+    par_create_pool(threads, usual.threads,
+                    (uint64_t)setting("PAR_GRAIN", 0, INT32_MAX, DEFAULT_GRAIN));
     wants_statistics = setting("PAR_STATS", 0, 1, 0);
     if (setting("PAR_PROFILE", 0, 1, 0))
         par_start_profile();
