@@ -16,7 +16,7 @@ SHORTEST_TIME = 0.01  # below this, the clock's ticks decide
 
 
 def cpu_time(command: list[str], status: int, limit: int) -> float:
-    """The user time of one run; the limit if it is stopped there."""
+    """The user and system time of one run; the limit if it is stopped there."""
     process = subprocess.Popen(["prlimit", f"--cpu={limit}", *command],
                                stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, ending, usage = os.wait4(process.pid, 0)
@@ -25,7 +25,7 @@ def cpu_time(command: list[str], status: int, limit: int) -> float:
         return limit
     if process.returncode != status:
         sys.exit(f"status {process.returncode} from: {' '.join(command)}")
-    return usage.ru_utime
+    return usage.ru_utime + usage.ru_stime
 
 
 def measure(shape: Shape, command: str, arguments: argparse.Namespace, folder: Path) -> bool:

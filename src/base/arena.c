@@ -2,9 +2,11 @@
 
 #include <stdalign.h>
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 // AddressSanitizer sees a chunk as one object, so under it each allocation gets a chunk of its own.
 #ifndef __has_feature
@@ -17,7 +19,8 @@ enum { SHARES_CHUNKS = 1 };
 #endif
 
 // Chunks double in size, so that a short-lived arena is cheap.
-enum { FIRST_CHUNK = 4 * 1024, LARGEST_CHUNK = 1024 * 1024 };
+enum { FIRST_CHUNK = 4 * 1024, LARGEST_CHUNK = 32 * 1024 * 1024 };
+enum { HUGE_PAGE = 2 * 1024 * 1024 };
 
 typedef struct Chunk {
     struct Chunk *previous;
@@ -39,8 +42,16 @@ static void *zeroed(size_t size) {
     return memory;
 }
 
+// Without them, page faults take half the time of checking a long program.
+static void ask_for_huge_pages(char *bytes, size_t size) {
+    size_t before = -(uintptr_t)bytes % HUGE_PAGE;
+    if (size >= before + HUGE_PAGE)
+        madvise(bytes + before, (size - before) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+}
+
 static char *add_chunk(Arena *arena, size_t size) {
     Chunk *chunk = zeroed(sizeof(Chunk) + size);
+    ask_for_huge_pages(chunk->bytes, size);
     chunk->previous = arena->last;
     arena->last = chunk;
     return chunk->bytes;

@@ -334,7 +334,7 @@ opening
     : IF condition THEN { OPENING(END_IF, STMT(@$, AST_IF, .branch = {.condition = $2})); }
     | SELECT condition { OPENING(END_SELECT, STMT(@$, AST_CASE, .select = {.selector = $2})); }
     | DO last_label loop { $3->span = SPAN(@$); OPENING(END_DO, $3, .last_label = $2); }
-    | BLOCK { OPENING(END_BLOCK, STMT(@$, AST_BLOCK, .block = {{0}})); }
+    | BLOCK { OPENING(END_BLOCK, STMT(@$, AST_BLOCK, .block = {.body = {0}})); }
     | PARBEGIN { OPENING(END_PARALLEL_PART, STMT(@$, AST_PART, .part = {.begin = SPAN(@$)})); }
     | where { OPENING(END_WHERE, $1); }
     | forall { OPENING(END_FORALL, $1); }

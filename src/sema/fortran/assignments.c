@@ -29,7 +29,7 @@ void store_scalar(Translator *t, const Value *target, Value *value) {
         emit_assign(t, place->expr, copy->expr);
     } else {
         const char *subject = target->entity ? spelled(t, target->span) : NULL;
-        emit_assign(t, target->expr, stored_form(t, converted(t, value, target->type), subject));
+        emit_assign(t, target->expr, stored_form(t, with_type(t, value, target->type), subject));
     }
 }
 

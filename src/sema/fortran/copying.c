@@ -107,31 +107,15 @@ void detach_expressions(Translator *t, Body body) {
                 body);
 }
 
-typedef struct {
-    Arena *arena, *scratch;
-    Map seen;
-} Unsharer;
-
-static void unshare_expr(Unsharer *unsharer, Expr **expr) {
-    if (map_get(&unsharer->seen, *expr)) {
-        *expr = expr_copy(unsharer->arena, *expr);
-        return;
-    }
-    map_put(unsharer->scratch, &unsharer->seen, *expr, *expr);
-    FOR_EACH_OPERAND (operand, *expr)
-        unshare_expr(unsharer, operand);
-}
-
-static bool unshare_stmt(Stmt *stmt, void *unsharer) {
+// Copying every expression is cheaper than finding those that are shared.
+static bool unshare_stmt(Stmt *stmt, void *arena) {
     FOR_EACH_EXPR (expr, stmt)
-        unshare_expr(unsharer, expr);
+        *expr = expr_copy(arena, *expr);
     return false;
 }
 
 void separate_shared_nodes(Translator *t) {
-    Unsharer unsharer = {t->arena, .scratch = arena_create()};
     FOR_EACH (proc, t->program->procs)
         if (!(*proc)->module || !(*proc)->module->in_library)
-            search_body(&(Search){.stmt = unshare_stmt, .context = &unsharer}, (*proc)->body);
-    arena_destroy(unsharer.scratch);
+            search_body(&(Search){.stmt = unshare_stmt, .context = t->arena}, (*proc)->body);
 }

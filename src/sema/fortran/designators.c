@@ -120,6 +120,12 @@ static void check_presence(Translator *t, const Storage *storage) {
                      arena_format(t->arena, "%s is not allocated", storage->name));
 }
 
+static const Storage *frozen_storage(Translator *t, const Storage *storage) {
+    Storage *own = arena_copy(t->arena, storage, sizeof *storage);
+    own->base = frozen_place(t, own->base);
+    return own;
+}
+
 Value *whole_value(Translator *t, const Storage *storage, Span span) {
     if (!storage)
         return NULL;
@@ -131,9 +137,8 @@ Value *whole_value(Translator *t, const Storage *storage, Span span) {
         return HINT(t, "name a section, with its upper bound");
     }
     check_presence(t, storage);
-    Storage *own = arena_copy(t->arena, storage, sizeof *storage);
-    own->base = storage->rank > 0 ? frozen_place(t, own->base) : own->base;
-    Value *value = unchecked_whole_value(t, own);
+    Value *value =
+        unchecked_whole_value(t, storage->rank > 0 ? frozen_storage(t, storage) : storage);
     value->span = span;
     if (storage->room) {
         Body *outer = open_code(t);

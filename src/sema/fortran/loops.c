@@ -61,10 +61,10 @@ static Stmt *store_control(Translator *t, const Entity *variable, Expr *place, E
 static void open_loop(Translator *t, Counting *loop, Entity *variable, Limits limits, Expr *place) {
     DataType type = variable->type;
     const Type *stored = ir_type(t, type, NULL);
-    Expr *step = frozen(t, converted(t, limits.step, type)->expr);
+    Expr *step = frozen(t, with_type(t, limits.step, type)->expr);
     bool is_direct = step->kind == EXPR_NUMBER && step->number != 0;
-    Expr *from = converted(t, limits.from, type)->expr;
-    Expr *to = converted(t, limits.to, type)->expr;
+    Expr *from = with_type(t, limits.from, type)->expr;
+    Expr *to = with_type(t, limits.to, type)->expr;
     from = is_direct && place ? stable(t, from) : frozen(t, from);
     to = is_direct && place ? stable(t, to) : frozen(t, to);
     loop->trips = type.class == CLASS_REAL ? real_trips(t, type, from, to, step)
@@ -130,7 +130,8 @@ static Entity *copy_for_node(Translator *t, Entity *serial) {
 bool begin_counting(Translator *t, Counting *loop, const AstImpliedDo *ast) {
     Limits limits;
     Entity *variable = entity_named(t, ast->variable);
-    bool is_good = translate_limits(t, ast, &limits) & can_count(t, variable, ast->variable.span);
+    bool is_good = translate_limits(t, ast, &limits);
+    is_good &= can_count(t, variable, ast->variable.span);
     const Storage *storage = is_good ? storage_of(t, variable) : NULL;
     *loop = (Counting){0};
     if (!storage || (!variable->value &&

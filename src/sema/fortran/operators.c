@@ -53,6 +53,11 @@ Value *converted(Translator *t, Value *scalar, DataType type) {
     return result;
 }
 
+Value *with_type(Translator *t, Value *scalar, DataType type) {
+    bool has_it = scalar->type.class == type.class && scalar->type.kind == type.kind;
+    return has_it && !scalar->is_bit_pattern ? scalar : converted(t, scalar, type);
+}
+
 Expr *stored_form(Translator *t, const Value *scalar, const char *subject) {
     if (scalar->type.class != CLASS_INTEGER)
         return scalar->expr;
@@ -70,8 +75,8 @@ Value *combine_scalars(Translator *t, BinaryOp op, Value *left, Value *right) {
         return scalar_value(t, result_type, compare_texts(t, op, left, right));
     if (type.class == CLASS_COMPLEX)
         return scalar_value(t, result_type, combine_complex(t, op, type.kind, left, right));
-    Expr *a = converted(t, left, type)->expr;
-    Expr *b = converted(t, right, type)->expr;
+    Expr *a = with_type(t, left, type)->expr;
+    Expr *b = with_type(t, right, type)->expr;
     Value *result = scalar_value(t, result_type, operate(t, op, a, b));
     if (type.class == CLASS_INTEGER && result->expr->kind == EXPR_NUMBER && op <= OP_DIVIDE)
         result->truncation = op == OP_DIVIDE && a->number % b->number ? t->at.span

@@ -87,6 +87,8 @@ Value *combine_scalars(Translator *t, BinaryOp op, Value *left, Value *right);
 DataType wider_type(DataType a, DataType b);
 // A number of another numeric type; a whole one is not yet held to its kind.
 Value *converted(Translator *t, Value *scalar, DataType type);
+// The same, but one that has the type is not copied, and so may still be a variable.
+Value *with_type(Translator *t, Value *scalar, DataType type);
 // Whether an assignment can convert from one to the other.
 bool is_assignable(DataType target, DataType value);
 // A scalar of the same class as it is stored: held to the range of its kind.
