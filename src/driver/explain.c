@@ -47,6 +47,8 @@ static const struct {
                                      "each row takes several pivots while it is in the cache"},
     [OPTIMISATION_REGISTER_TILED] = {"register-tiled",
                                      "tiles of processes share loads, and sum in registers"},
+    [OPTIMISATION_ROWS_JAMMED] = {"rows-jammed", "neighbouring rows share their loads"},
+    [OPTIMISATION_BYTE_CELLS] = {"byte-cells", "tiles hold small whole numbers as bytes"},
     [OPTIMISATION_GANGED] = {"ganged", "neighbouring processes run their FOR loop together"},
     [OPTIMISATION_MASKED] = {"masked",
                              "neighbouring processes run their loop together, under a mask"},
@@ -58,6 +60,7 @@ static const struct {
     [OPTIMISATION_LOCAL_SUMS] = {"local-sums", "each worker sums its own INCs"},
     [OPTIMISATION_LOCAL_HISTOGRAM] = {"local-histogram", "each worker counts into its own bins"},
     [OPTIMISATION_PREFETCHED] = {"prefetched", "indirect reads are announced ahead"},
+    [OPTIMISATION_SIEVED] = {"sieved", "the processes that pass the test are listed first"},
 };
 
 static const struct {
