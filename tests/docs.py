@@ -20,6 +20,8 @@ def all_pages() -> list[Path]:
 
 def unchecked_blocks(page: Page) -> Iterator[Problem]:
     for block in page.blocks:
+        if not block.language:
+            yield Problem(block.start, "say what the block holds: console, sh, text or a language")
         has_prompt = "".join(block.lines[:1]).startswith(PROMPT)
         if has_prompt != (block.language == "console"):
             yield Problem(block.start, f"a console block starts with `{PROMPT}`, and no other does")

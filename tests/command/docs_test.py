@@ -49,6 +49,7 @@ class Checker(CommandCase):
             (fenced("console", "$ echo a; echo b", "...", "a"), "prints something else"),
             (fenced("console timed", "$ echo took 1 s", "needed 1 s"), "prints something else"),
             (fenced("console", "$ false"), "ends with status 1"),
+            (fenced("", "parc run a.par"), "say what the block holds"),
             (fenced("sh", "$ parc run a.par"), "a console block starts with"),
             (fenced("sh", "true && parc emit a.par --stage b"), "--stage takes"),
             (fenced("sh", "parc run samples/absent.par"), "there is no samples/absent.par"),
