@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,8 +40,13 @@ static const ParFault *next_fault(void) {
 static void strike(ParSite site) {
     ParFault fault = faults[par_ledger.faults_met++];
     ParRefusal refusal;
-    if (!par_machine_fail(par_machine, fault, &refusal))
-        par_fail_plainly(refusal.text, site);
+    if (par_machine_fail(par_machine, fault, &refusal))
+        return;
+    ParText text = {0};
+    if (fault.round > 0)
+        par_text_format(&text, "in round %" PRId64 ", ", fault.round);
+    par_text_format(&text, "%s", refusal.text);
+    par_fail_plainly(text.bytes, site);
 }
 
 static void resume(ParRestart restart) {
