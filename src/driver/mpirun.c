@@ -3,12 +3,12 @@
 #include "driver/process.h"
 #include "driver/toolchain.h"
 #include "runtime/mpi/launcher.h"
+#include "runtime/threads/cpus.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -20,6 +20,7 @@
 enum {
     STATUS_FAILED = 3,
     NOT_STARTED = 127,
+    BY_SIGNAL = 128,
     RANKS_ANYWHERE = 128,
     RANKS_PER_CPU = 4,
     LAST_MILLISECONDS = 5000,
@@ -54,11 +55,6 @@ Status complain_of_no_mpi(const char *tool, const char *fault, const char *varia
     return complain("--target mpi needs MPI, but '%s' %s. Install Open MPI (on Debian: "
                     "libopenmpi-dev and openmpi-bin) or MPICH, or name another in %s",
                     tool, fault, variable);
-}
-
-static int count_cpus(void) {
-    cpu_set_t cpus;
-    return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : 1;
 }
 
 // Its name in the cache if it has one, for gdb and ps.
@@ -109,14 +105,17 @@ static _Noreturn void become_mpirun(const Job *job, Words command, const sigset_
     _exit(NOT_STARTED);
 }
 
-// Processes that have lost their parent become children of parc's first thread.
-static bool end_orphans(Arena *arena) {
+// Processes that have lost their parent become children of parc's first thread. It may have had
+// others from the start, such as the shell's >(tee log).
+static bool end_orphans(Arena *arena, const Job *job) {
     FILE *children = fopen(arena_format(arena, "/proc/self/task/%d/children", getpid()), "re");
     bool has_found = false;
-    for (pid_t child; children && fscanf(children, "%d", &child) == 1; has_found = true) {
-        kill(child, SIGKILL);
-        waitpid(child, NULL, 0);
-    }
+    for (pid_t child; children && fscanf(children, "%d", &child) == 1;)
+        if (getsid(child) == job->mpirun) {
+            kill(child, SIGKILL);
+            waitpid(child, NULL, 0);
+            has_found = true;
+        }
     if (children)
         fclose(children);
     return has_found;
@@ -167,7 +166,7 @@ static int status_of(Arena *arena, const Job *job, const char *file) {
     unsigned char status;
     if (read(job->status[0], &status, 1) == 1)
         return status;
-    if (job->has_started) {
+    if (job->has_started || WIFSIGNALED(job->end) || WEXITSTATUS(job->end) == BY_SIGNAL + SIGKILL) {
         fprintf(stderr, "%s: runtime error: a rank was killed, or MPI failed\n", file);
         return STATUS_FAILED;
     }
@@ -188,7 +187,7 @@ static int run_job(Arena *arena, Words command, const char *file) {
     if (job.mpirun == 0)
         become_mpirun(&job, command, &interrupts.mask_before);
     attend(&job, &interrupts);
-    while (end_orphans(arena)) // whose own children come next
+    while (end_orphans(arena, &job)) // whose own children come next
         continue;
     release_interrupts(&interrupts);
     return status_of(arena, &job, file);
@@ -196,7 +195,7 @@ static int run_job(Arena *arena, Words command, const char *file) {
 
 Status run_on_ranks(Arena *arena, const Options *options, const Executable *executable,
                     Words arguments) {
-    int cpus = count_cpus();
+    int cpus = par_usable_cpus("");
     long ranks = options->ranks ? strtol(options->ranks, NULL, 10) : cpus;
     int limit = cpus * RANKS_PER_CPU > RANKS_ANYWHERE ? cpus * RANKS_PER_CPU : RANKS_ANYWHERE;
     if (ranks > limit)

@@ -57,6 +57,7 @@ static Notice earliest, question, total;
 static bool has_reported, has_earliest, has_question, is_agreed;
 static int answers;
 static ParEnding agreed;
+static void (*prepare_rank)(void);
 
 static Progress progress(void) {
     uint64_t orders = par_orders_done; // first, so that the steps are not an earlier order's
@@ -77,12 +78,12 @@ static void notify_others(Notice notice) {
         notify(to, notice);
 }
 
-static bool start_thread(void *(*run)(void *), void *argument) {
+static bool start_thread(void *(*run)(void *)) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
     pthread_t thread;
-    int problem = pthread_create(&thread, &attributes, run, argument);
+    int problem = pthread_create(&thread, &attributes, run, NULL);
     pthread_attr_destroy(&attributes);
     return problem == 0;
 }
@@ -95,7 +96,7 @@ static void *end_for_another(void *unused) {
 // The warden does not end the process, as a thread that waits for it may hold standard output.
 static void let_end(void) {
     sem_post(&has_agreed);
-    if (!has_own && !start_thread(end_for_another, NULL)) {
+    if (!has_own && !start_thread(end_for_another)) {
         fflush_unlocked(stdout);
         fputs(agreed.message ? agreed.message : "", stderr);
         _exit(agreed.status);
@@ -219,7 +220,8 @@ static void watch(void) {
     par_mpi_withdraw(&request);
 }
 
-static void *run_warden(void *prepare) {
+static void *run_warden(void *unused) {
+    (void)unused;
     int threading;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &threading);
     if (threading < MPI_THREAD_SERIALIZED) {
@@ -229,7 +231,7 @@ static void *run_warden(void *prepare) {
     MPI_Comm_rank(MPI_COMM_WORLD, &par_ranks.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &par_ranks.size);
     MPI_Comm_dup(MPI_COMM_WORLD, &wardens);
-    (*(void (**)(void))prepare)();
+    prepare_rank();
     sem_post(&has_started);
 
     watch();
@@ -285,8 +287,11 @@ static void abort_job(int status) {
 }
 
 static int leave(ParEnding ending) {
-    if (par_mpi_has_lock() || par_ranks.rank > 0)
+    if (par_mpi_has_lock() || par_ranks.rank > 0) {
+        if (ending.message) // which this rank has printed itself
+            par_report_to_launcher(ending.status);
         return ending.status;
+    }
     if (has_own)
         print_statistics();
     if (!has_own || earliest.rank != 0 || par_orders_given != par_orders_done)
@@ -301,7 +306,8 @@ void par_mpi_start_warden(void (*prepare)(void)) {
     sem_t *events[] = {&has_started, &has_agreed, &has_left, &doorbell};
     for (size_t k = 0; k < sizeof events / sizeof *events; k++)
         sem_init(events[k], false, 0);
-    if (!start_thread(run_warden, &prepare))
+    prepare_rank = prepare;
+    if (!start_thread(run_warden))
         par_fail_memory(NULL);
     wait_for(&has_started);
     static const ParHosts hosts = {agree, leave};
