@@ -107,15 +107,16 @@ static const char *symbol_declaration(Checker *c, const Symbol *symbol) {
 
 // A field is first mentioned where it is declared.
 static Meaning field_meaning(const Mentions *mentions, const Field *field) {
-    const Mention *first = mentions->list.items;
-    while (first->thing != field)
-        first++;
-    return (Meaning){.declaration = typed(mentions->checker, "", field->name, field->type),
-                     .declared = first->span};
+    FOR_EACH (mention, mentions->list)
+        if (mention->thing == field)
+            return (Meaning){.declaration = typed(mentions->checker, "", field->name, field->type),
+                             .declared = mention->span};
+    return (Meaning){0};
 }
 
+// The checker's own stand-ins for parts of a designator are fields too, but of no record.
 static Meaning symbol_meaning(const Mentions *mentions, const Symbol *symbol) {
-    if (symbol->kind == SYMBOL_FIELD)
+    if (symbol->kind == SYMBOL_FIELD && symbol->value && symbol->value->kind == EXPR_FIELD)
         return field_meaning(mentions, symbol->value->field.field);
     Meaning meaning = {.declaration = symbol_declaration(mentions->checker, symbol),
                        .declared = symbol->name.span};

@@ -34,7 +34,7 @@ echo "N=7 took $((3 + 9 / $2 + $(grep -c "^$1 $2 " log) - 3)) units"
 
 class Bench(CommandCase):
     def results(self, *words: Word, status: int = 0, text: str = "") -> Any:
-        command = [self.setup.parc, "bench", "--json", "-", *words]
+        command: list[Word] = [self.setup.parc, "bench", "--json", "-", *words]
         self.last = self.setup.run(command, self.folder, self.variables, text)
         self.assertEqual(self.last.status, status, self.last.errors)
         return json.loads(self.last.output)
@@ -85,7 +85,8 @@ class Bench(CommandCase):
         self.write("q.f90", "use m\nif (k /= 2) stop 1\nend\n")
         words = ["p.par", "q.f90", "m.f90", "--threads=2", "-DN=1,{log2p}0", "-Dk={p}", *QUICK]
         rows = [(each["side"], each["constants"]) for each in self.results(*words)["results"]]
-        self.assertEqual(rows, [("p.par", {"N": "1"}), ("q.f90", {"k": "2"}), ("p.par", {"N": "10"})])
+        expected = [("p.par", {"N": "1"}), ("q.f90", {"k": "2"}), ("p.par", {"N": "10"})]
+        self.assertEqual(rows, expected)
 
     def test_switches_reach_the_compiler(self) -> None:
         self.write("p.par", program("k := 9; s := k", "VAR k : INTEGER; s : [0..5];"))

@@ -31,7 +31,7 @@ END Rows.
 class Profile(CommandCase):
     def test_rows_by_line_even_after_an_error(self) -> None:
         self.write("a b.par", PROGRAM)
-        result = self.parc("run", "a b.par", "--profile", "--stats", "--threads", "3", PAR_GRAIN="0")
+        result = self.parc("run", "a b.par", "--profile", "--stats", "--threads=3", PAR_GRAIN="0")
         self.assert_fails(result, 3, "a b.par:22:", "runtime error", "barrier wait (ms)")
         self.assertEqual(result.output, "4950")
         *rows, serial, total = (line.split() for line in result.errors.splitlines()[2:8])

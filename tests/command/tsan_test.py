@@ -18,7 +18,8 @@ class ThreadSanitizer(CommandCase):
         made = self.start("make", "-s", "-C", ROOT, build, executable)
         self.assertEqual(made.status, 0, made.errors)
         # The sanitizer needs addresses that a kernel's randomisation may take.
-        return self.start("setarch", "-R", executable, TSAN_OPTIONS="atexit_sleep_ms=0", **variables)
+        command = ("setarch", "-R", executable)
+        return self.start(*command, TSAN_OPTIONS="atexit_sleep_ms=0", **variables)
 
     def compiled(self, source: Word) -> Result:
         self.output("emit", source, "-o", "program.c")

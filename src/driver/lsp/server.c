@@ -15,6 +15,7 @@ typedef enum {
     METHOD_NOT_FOUND = -32601,
     INVALID_PARAMS = -32602,
     NOT_INITIALIZED = -32002,
+    REQUEST_FAILED = -32803,
 } ErrorCode;
 
 typedef enum { STARTING, SERVING, SHUT_DOWN } Phase;
@@ -199,7 +200,7 @@ static const struct {
 };
 
 static json_t *success(json_t *result) {
-    return json_pack("{s:o?}", "result", result);
+    return json_pack("{s:o}", "result", result);
 }
 
 static json_t *failure(ErrorCode code, const char *text) {
@@ -225,7 +226,7 @@ static json_t *respond(Server *server, const char *method, const json_t *params)
         return failure(INVALID_REQUEST, "it is too late for this request");
     if (strcmp(method, "shutdown") == 0) {
         server->phase = SHUT_DOWN;
-        return success(NULL);
+        return success(json_null());
     }
     const char *uri = uri_in(params);
     const json_t *position = json_object_get(params, "position");
@@ -235,7 +236,8 @@ static json_t *respond(Server *server, const char *method, const json_t *params)
         if (!uri || (questions[k].has_position && !json_is_object(position)))
             return failure(INVALID_PARAMS, "the document or the position is missing");
         bool is_open = json_object_get(server->texts, uri);
-        return success(is_open ? ask(server, questions[k].answer, uri, position) : NULL);
+        json_t *result = is_open ? ask(server, questions[k].answer, uri, position) : json_null();
+        return result ? success(result) : failure(REQUEST_FAILED, "no answer was found in time");
     }
     return failure(METHOD_NOT_FOUND, "there is no such method");
 }

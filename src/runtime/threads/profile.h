@@ -15,7 +15,8 @@ void par_profile_end(bool is_barrier);
 void par_profile_busy(bool is_busy);
 
 // Serial code calls these two around a phase; one inside another counts towards the outer. The
-// runtime's own loops are no barriers: they count towards the last phase, or without a site the next.
+// runtime's own loops are no barriers. They count towards the last phase, or, if they have no site,
+// towards the next.
 static inline void par_begin_phase(ParSite site) {
     if (PAR_UNLIKELY(par_is_profiling) && !par_in_forall())
         par_profile_begin(site);
