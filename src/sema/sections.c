@@ -71,6 +71,7 @@ static Expr *node_place(Checker *c, const AstExpr *name, const AstExpr *of, Sect
     Proc *proc = c->at.routine ? c->at.routine->proc : NULL;
     const Scope *nodes = proc && !c->at.needs_constant ? c->at.routine->node_scope : NULL;
     const Symbol *symbol = nodes && name->kind == AST_NAME ? scope_own(nodes, name->name) : NULL;
+    mention(c, name->span, MENTION_SYMBOL, symbol);
     if (symbol && symbol->kind == SYMBOL_INVALID)
         return NULL;
     if (!symbol || symbol->kind != SYMBOL_VAR) {
