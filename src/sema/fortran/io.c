@@ -139,6 +139,36 @@ static void transfer_value(Translator *t, const Transfer *transfer, const Value 
     end_in_order(t, &traversal);
 }
 
+// In bytes, as an unformatted record holds it.
+static Expr *record_length(Translator *t, const Value *value) {
+    DataType type = value->type;
+    Expr *each = type.class == CLASS_CHARACTER
+                     ? text_length(t, value)
+                     : whole(t, type.kind << (type.class == CLASS_COMPLEX));
+    for (size_t k = 0; type.derived && k < type.derived->components->entities.count; k++) {
+        Storage *component = component_storage(t, variable_value(t, type, value->expr),
+                                               type.derived->components->entities.items[k]);
+        each = sum_of(t, each, record_length(t, unchecked_whole_value(t, component)));
+    }
+    return product_of(t, size_of(t, value), each);
+}
+
+// An array that lies in memory as it does in the file is first offered to its owners.
+static void transfer_item(Translator *t, const Transfer *transfer, const Value *value) {
+    if (transfer->format || t->at.region || value->rank == 0 || !value->is_variable ||
+        !value->is_contiguous || value->type.class > CLASS_COMPLEX) {
+        transfer_value(t, transfer, value);
+        return;
+    }
+    const Type *bytes = vector_type(t, &type_char, whole(t, 1), frozen(t, record_length(t, value)));
+    Expr *is_moved =
+        call_library(t, transfer->is_input ? "IO.GetsSpread" : "IO.PutsSpread", transfer->state,
+                     view_of(t, contiguous_array(t, value, NULL), bytes));
+    Body *outer = open_code(t);
+    transfer_value(t, transfer, value);
+    emit_if(t, operate_on(t, OP_NOT, is_moved), outer);
+}
+
 static void transfer_items(Translator *t, const Transfer *transfer, AstExprs items) {
     FOR_EACH (item, items) {
         Body *outer = open_code(t);
@@ -153,7 +183,7 @@ static void transfer_items(Translator *t, const Transfer *transfer, AstExprs ite
                                                     : translate_expr(t, *item);
             t->at.freezes = false;
             if (value)
-                transfer_value(t, transfer, value);
+                transfer_item(t, transfer, value);
         }
         resume_code(t, close_code(t, outer));
     }
@@ -309,20 +339,6 @@ static void translate_data_transfer(Translator *t, const Transfer *transfer, Ast
     transfer_items(t, transfer, items);
     emit_eval(t, transfer->is_input ? call_library(t, "IO.FinishRead", transfer->state) : start);
     resume_code(t, copy_back);
-}
-
-// In bytes, as an unformatted record holds it.
-static Expr *record_length(Translator *t, const Value *value) {
-    DataType type = value->type;
-    Expr *each = type.class == CLASS_CHARACTER
-                     ? text_length(t, value)
-                     : whole(t, type.kind << (type.class == CLASS_COMPLEX));
-    for (size_t k = 0; type.derived && k < type.derived->components->entities.count; k++) {
-        Storage *component = component_storage(t, variable_value(t, type, value->expr),
-                                               type.derived->components->entities.items[k]);
-        each = sum_of(t, each, record_length(t, unchecked_whole_value(t, component)));
-    }
-    return product_of(t, size_of(t, value), each);
 }
 
 static void inquire_length(Translator *t, const AstExpr *target, AstExprs items) {
