@@ -74,7 +74,8 @@ class ExplainPage(CommandCase):
     def test_limits(self) -> None:
         body = ";\n".join(f"a[i + {k}] := a[i] + 1" for k in range(18))
         array = "VAR a : ARRAY [0..99] OF INTEGER;"
-        self.write("p.par", program(f"FORALL i : [0..8] IN SYNC {body} END; Write(CHR(a[0]))", array))
+        group = f"FORALL i : [0..8] IN SYNC {body} END; Write(CHR(a[0]))"
+        self.write("p.par", program(group, array))
         with open_page(self.report("p.par")) as page:
             self.assertIn("Of 4 later accesses", page.text("figcaption"))
             self.assertEqual(len(page.texts(".edge.kept")), len(page.texts(".barrier")))
@@ -104,13 +105,15 @@ class Owners(CommandCase):
     def test_a_long_dimension_is_drawn_by_the_ends_of_its_runs(self) -> None:
         array = self.drawing("[1..1000] SPREAD", "--ranks", "2")
         self.assertEqual((array["columns"], array["owners"]), ([1, 500, 501, 1000], [[0, 0, 1, 1]]))
-        self.assertIn("i |  1 .. 500 501 .. 1000\n", self.output("explain", "p.par", "--ranks", "2"))
+        text = self.output("explain", "p.par", "--ranks", "2")
+        self.assertIn("i |  1 .. 500 501 .. 1000\n", text)
 
     def test_fortran_dimensions_keep_their_order(self) -> None:
         self.write("p.par", "REAL A(4 SPREAD, 0:1 LOCAL, 9 LOCAL)\nA = 1\nPRINT *, A\nEND\n")
         explained = json.loads(self.output("explain", "p.par", "--json"))
         self.assertEqual(explained["foralls"][0]["arrays"][0]["allocators"], "SPREAD, LOCAL, LOCAL")
-        self.assertEqual([set(row) for row in explained["owners"][0]["owners"]], [{0}, {1}, {2}, {3}])
+        rows = explained["owners"][0]["owners"]
+        self.assertEqual([set(row) for row in rows], [{0}, {1}, {2}, {3}])
 
     def test_computed_bounds_get_an_example(self) -> None:
         own = "PROCEDURE P(n : INTEGER); VAR a : ARRAY [1..n] CYCLE OF REAL; BEGIN END P;"

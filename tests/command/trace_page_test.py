@@ -19,7 +19,8 @@ w = w + 1
 end
 """
 RING = """MODULE Ring;
-DEFNET Ring(me = 0:2) DIR = (Back, On) NEIGHBOR(me) = (Back: (me - 1) MOD 3, On: (me + 1) MOD 3) ENDEF;
+DEFNET Ring(me = 0:2) DIR = (Back, On)
+  NEIGHBOR(me) = (Back: (me - 1) MOD 3, On: (me + 1) MOD 3) ENDEF;
 BEGIN
   NET := Ring;
   PARBEGIN VAR u : ARRAY [0..1] OF INTEGER;

@@ -37,7 +37,6 @@ def wrong_excerpts(page: Page) -> Iterator[Problem]:
                 yield Problem(block.start, f"this is no excerpt of {name}")
 
 
-@functools.cache
 def help_of(setup: Setup, command: str) -> str:
     """With the options that all commands take. Empty if there is no such command."""
     own = setup.run([setup.parc, command, "--help"], ROOT)
