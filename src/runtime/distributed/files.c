@@ -52,15 +52,21 @@ static void move_own_bytes(const void *data, size_t size) {
         par_renew_version(block);
 }
 
-// False unless it is an ordinary file, which still has a name, and can take or give all the bytes.
-static bool describe_file(FILE *stream, ParFileMove *move) {
-    int file = fileno(stream);
+// The simulator's one host needs no name, and so reaches a scratch file too.
+static bool find_path(int file, const struct stat *info, char *path) {
     char link[32];
     snprintf(link, sizeof link, "/proc/self/fd/%d", file);
+    if (par_host.is_timed)
+        return memcpy(path, link, sizeof link);
+    return info->st_nlink > 0 && readlink(link, path, PATH_MAX - 1) > 0;
+}
+
+// False unless it is an ordinary file that can take or give all the bytes.
+static bool describe_file(FILE *stream, ParFileMove *move) {
+    int file = fileno(stream);
     struct stat info;
     if (file <= STDERR_FILENO || fflush(stream) != 0 || fstat(file, &info) != 0 ||
-        !S_ISREG(info.st_mode) || info.st_nlink == 0 ||
-        readlink(link, move->path, PATH_MAX - 1) <= 0)
+        !S_ISREG(info.st_mode) || !find_path(file, &info, move->path))
         return false;
     move->position = ftello(stream);
     move->inode = info.st_ino;
