@@ -29,6 +29,8 @@ static void print_part(const PartOrigin *part, FILE *out) {
         fprintf(out, "each node keeps a stack while it waits, because %s\n", part->obstacle);
     else
         fprintf(out, "%zu phase%s\n", part->phases, part->phases == 1 ? "" : "s");
+    if (part->reason_to_stay)
+        fprintf(out, "    under MPI one rank runs all nodes, because %s\n", part->reason_to_stay);
     FOR_EACH (meeting, part->meetings)
         print_meeting(part, *meeting, out);
 }
@@ -74,10 +76,10 @@ static json_t *part_as_json(const PartOrigin *part) {
     json_t *meetings = json_array();
     FOR_EACH (meeting, part->meetings)
         json_array_append_new(meetings, meeting_as_json(*meeting));
-    return json_pack("{s:o?, s:i, s:o?, s:s?, s:o}", "file", json_string(part->span.source->path),
-                     "line", line_of(part->span), "phases",
+    return json_pack("{s:o?, s:i, s:o?, s:s?, s:s?, s:o}", "file",
+                     json_string(part->span.source->path), "line", line_of(part->span), "phases",
                      part->obstacle ? NULL : json_integer((json_int_t)part->phases), "obstacle",
-                     part->obstacle, "meetings", meetings);
+                     part->obstacle, "on_one_rank", part->reason_to_stay, "meetings", meetings);
 }
 
 json_t *explain_nets_as_json(const Program *program) {

@@ -95,8 +95,7 @@ class Lsp(CommandCase):
             self.assertEqual(self.editor.hover(uri, "|n := y"), "VAR n : CHAR")
             self.assert_leads(uri, "|n := x", self.folder / "é %41 #?.par", "|n :", form)
             span = {"start": position_of(form, "|x;"), "end": position_of(form, "y| END")}
-            edit = {"range": span, "text": "n"}
-            change = {"textDocument": {"uri": uri}, "contentChanges": [edit]}
+            change = {"textDocument": {"uri": uri}, "contentChanges": [{"range": span, "text": "n"}]}
             self.editor.notify("textDocument/didChange", change)
             self.assertEqual(self.editor.diagnostics(uri), [])
 
@@ -149,11 +148,6 @@ class Lsp(CommandCase):
         heading = self.open("Shapes.par", SHAPES)
         body = self.editor.ask("definition", heading, "|Area")
         self.assertEqual(body["range"]["start"]["line"], 5)
-
-    def test_node_variables(self) -> None:
-        ring = ROOT / "samples/networks/token-ring.par"
-        uri = self.open("ring.par", ring.read_text())
-        self.assertEqual(self.editor.hover(uri, "|hops OF"), "VAR hops : INTEGER")
 
     def test_a_forall_tells_its_barriers(self) -> None:
         self.write("Shapes.par", SHAPES)

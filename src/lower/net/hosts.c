@@ -16,9 +16,8 @@ typedef struct {
     Var *net;
     VarSet variables; // their handles
     VarSet carried;   // those of them that lowering has made
-    bool stays_home;
-    Body before; // what serial code does first
-    Vars edges;  // of the host's tile: low and high for each axis
+    Body before;      // what serial code does first
+    Vars edges;       // of the host's tile: low and high for each axis
     Var *is_sure, *may_print;
 } Host;
 
@@ -121,7 +120,6 @@ static void host_phases(Host *host, Body body) {
 static Stmt *hosted_part(Host *host, Stmt *stmt) {
     host->part = map_get(host->parts, stmt);
     if (stmt->kind == STMT_FORALL) {
-        host->stays_home = true;
         keep_to_own_nodes(host, stmt);
         return stmt;
     }
@@ -133,6 +131,10 @@ static Stmt *hosted_part(Host *host, Stmt *stmt) {
     }
     host_phases(host, *body);
     return stmt;
+}
+
+static bool stays_home(const LoweredPart *part) {
+    return part->origin->part->reason_to_stay;
 }
 
 static bool is_beginning(const Stmt *stmt) {
@@ -147,8 +149,8 @@ static bool is_loop_of_parts(const Host *host, const Stmt *stmt) {
     if (stmt->kind != STMT_FOR || stmt->count.body.count == 0 || !has_simple_bounds(stmt))
         return false;
     FOR_EACH (inner, stmt->count.body) {
-        bool is_cut_part = map_get(host->parts, *inner) && (*inner)->kind == STMT_BLOCK;
-        if (!is_cut_part && !is_beginning(*inner))
+        const LoweredPart *part = map_get(host->parts, *inner);
+        if (part ? stays_home(part) : !is_beginning(*inner))
             return false;
     }
     return true;
@@ -218,7 +220,7 @@ static Body with_preparations(Host *host, Stmt *code) {
     Body body = host->before;
     PUSH(arena, &body,
          call_at(host, expr_intrinsic(arena, INTRINSIC_SHARE_NET, expr_var(arena, host->net),
-                                      expr_whole(arena, host->stays_home))));
+                                      expr_whole(arena, stays_home(host->part)))));
     FOR_EACH (handle, host->variables.list)
         PUSH(arena, &body,
              call_at(host,

@@ -12,6 +12,8 @@ typedef struct {
 
 // Whether the text shows that all nodes come to the same meetings, with the same subscripts.
 bool nodes_keep_step(const Lowering *lowering, const Stmt *part);
+// Why the first host has to run all the nodes; NULL if it need not.
+const char *reason_to_stay(const Lowering *lowering, const Stmt *part);
 // Adds a meeting after each SEND that work follows, at which its messages can start.
 void add_departures(const Lowering *lowering, Body *body);
 

@@ -185,30 +185,37 @@ static bool is_distributed(const Lowerer *lowerer) {
     return lowerer->lowering->program->target != TARGET_THREADS;
 }
 
+static void prepare_for_hosts(Lowerer *lowerer, Stmt *part, LoweredPart *lowered) {
+    lowered->keeps_step = nodes_keep_step(lowerer->lowering, part);
+    lowerer->origin->reason_to_stay = reason_to_stay(lowerer->lowering, part);
+    add_departures(lowerer->lowering, &statements_of_part(part)->block.body);
+}
+
+static Stmt *lowered_part(Lowerer *lowerer, const Proc *proc, Stmt *part) {
+    PartOrigin *origin = lowerer->origin = part->forall.origin->part;
+    LoweredPart *lowered = NEW(lowerer->arena, LoweredPart, .origin = part->forall.origin);
+    lowerer->listed = (Map){0};
+    lowerer->budget = INLINE_BUDGET;
+    Body *statements = &statements_of_part(part)->block.body;
+    *statements = with_meetings_exposed(lowerer, *statements);
+    list_meetings(lowerer, *statements);
+    if (is_distributed(lowerer))
+        prepare_for_hosts(lowerer, part, lowered);
+    Stmt *phases = origin->obstacle ? NULL : cut_into_phases(lowerer->lowering, proc, part);
+    if (!phases && is_distributed(lowerer))
+        origin->reason_to_stay = "its nodes keep stacks";
+    map_put(lowerer->arena, &lowerer->lowered, phases ? phases : part, lowered);
+    return phases ? phases : part;
+}
+
 static void lower_parts_in(Lowerer *lowerer, const Proc *proc, Body body) {
     FOR_EACH (slot, body) {
         const ForallOrigin *origin = (*slot)->kind == STMT_FORALL ? (*slot)->forall.origin : NULL;
-        if (!origin || !origin->part) {
+        if (origin && origin->part)
+            *slot = lowered_part(lowerer, proc, *slot);
+        else
             FOR_EACH_BODY (inner, *slot)
                 lower_parts_in(lowerer, proc, *inner);
-            continue;
-        }
-        lowerer->origin = origin->part;
-        lowerer->listed = (Map){0};
-        lowerer->budget = INLINE_BUDGET;
-        Body *statements = &statements_of_part(*slot)->block.body;
-        *statements = with_meetings_exposed(lowerer, *statements);
-        list_meetings(lowerer, *statements);
-        Stmt *part = *slot;
-        bool keeps_step = is_distributed(lowerer) && nodes_keep_step(lowerer->lowering, part);
-        if (is_distributed(lowerer))
-            add_departures(lowerer->lowering, statements);
-        Stmt *phases =
-            origin->part->obstacle ? NULL : cut_into_phases(lowerer->lowering, proc, part);
-        if (phases)
-            *slot = phases;
-        map_put(lowerer->arena, &lowerer->lowered, *slot,
-                NEW(lowerer->arena, LoweredPart, origin, keeps_step));
     }
 }
 

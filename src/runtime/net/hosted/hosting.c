@@ -50,10 +50,11 @@ static void add_own_node(const ParNet *net, int32_t node) {
     hosting->all_roles |= hosting->roles[node];
 }
 
-// A node that was a ghost has missed some rounds.
+// A node that was a ghost has missed some rounds, and holds what its host last reported.
 static void start_afresh(const ParNet *net, int64_t number) {
     net->hosting->roles[number] = PAR_GHOST;
     par_node_of(net, number)->turn = 0;
+    par_node_of(net, number)->sent_at = NULL;
     par_outbox_of(net, number, 0)->length = par_outbox_of(net, number, 1)->length = 0;
 }
 
