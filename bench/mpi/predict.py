@@ -14,8 +14,9 @@ from pathlib import Path
 FOLDER = Path(__file__).resolve().parent
 TOKEN_BYTES = [8, 128, 2048, 32768, 524288]
 TORUS_SIDES = [2, 4, 8, 16, 32, 64]
+GRIDS = [4096, 512]  # the first is that of scaling.par
 RUNS = 3
-MPIRUN = "mpirun --allow-run-as-root --oversubscribe --mca btl self,vader -n 2"
+MPIRUN = "mpirun --allow-run-as-root --oversubscribe --mca btl self,vader --mca pml ob1 -n 2"
 
 
 def microseconds(*command: str | Path) -> float:
@@ -34,8 +35,9 @@ def measure(given: argparse.Namespace, name: str, definition: str) -> float:
         return min(microseconds(*command) for _ in range(RUNS))
 
 
-def simulate(given: argparse.Namespace, machine: str) -> float:
-    return microseconds(given.parc, "sim", FOLDER / "scaling.par", "--machine", machine)
+def simulate(given: argparse.Namespace, machine: str, grid: int) -> float:
+    source = FOLDER / "scaling.par"
+    return microseconds(given.parc, "sim", source, "-D", f"N={grid}", "--machine", machine)
 
 
 def fit_line(times: dict[int, float]) -> tuple[float, float]:
@@ -60,14 +62,16 @@ def main() -> None:
         print(f"| {size:,} | {time:.2f} | {ts + size * tb:.2f} |")
 
     step = measure(given, "scaling.par", "Steps=20")
-    op = step / simulate(given, "ring:2,op=1,ts=0,th=0,tb=0,tau=0")
+    op = step / simulate(given, "ring:2,op=1,ts=0,th=0,tb=0,tau=0", GRIDS[0])
     keys = f"ts={ts:.3g},tb={tb:.3g},op={op:.3g},th=0,tau=0,switching=cut"
     print(f"\nA step takes {step:,.0f} µs on two ranks. The machines are torus:NxN,{keys}\n")
-    print("| Nodes | Predicted step, µs | Speed-up | Efficiency |\n|--:|--:|--:|--:|")
+    heads = "".join(f" {size}², µs a step | Speed-up |" for size in GRIDS)
+    print(f"| Nodes |{heads}\n|--:|{'--:|--:|' * len(GRIDS)}")
+    alone = {size: simulate(given, f"ring:1,{keys}", size) for size in GRIDS}
     for side in TORUS_SIDES:
-        time = simulate(given, f"torus:{side}x{side},{keys}")
-        gain = 2 * step / time
-        print(f"| {side * side:,} | {time:,.1f} | {gain:,.1f} | {gain / side**2:.0%} |", flush=True)
+        times = {size: simulate(given, f"torus:{side}x{side},{keys}", size) for size in GRIDS}
+        cells = "".join(f" {time:,.1f} | {alone[n] / time:,.0f} |" for n, time in times.items())
+        print(f"| {side * side:,} |{cells}", flush=True)
 
 
 if __name__ == "__main__":
