@@ -18,7 +18,7 @@ def permutation_networks(parc: Parc) -> Iterator[Row]:
         runs = [parc.net(f"benes:256,k={k}", "--route", "random", "--seed", s) for s in SEEDS]
         links = [Counter(hop for p in run["paths"] for hop in zip(p, p[1:])) for run in runs]
         yield compared(
-            f"Benes, 256 ports, k = {k}: stages on a path; most paths on a link, in 20 permutations",
+            f"Benes, 256 ports, k = {k}: stages on a path; most on a link, in 20 permutations",
             [stages, 1],
             [len(runs[0]["paths"][0]) - 2, max(max(loads.values()) for loads in links)],
         )

@@ -15,9 +15,9 @@ ROOT = FOLDER.parent.parent
 Facts = dict[str, Any]
 
 
-def output_of(*words: object, given: str = "") -> str:
+def output_of(*words: object, given: str = "", folder: str | None = None) -> str:
     command = [str(word) for word in words]
-    result = subprocess.run(command, input=given, capture_output=True, text=True, check=False)
+    result = subprocess.run(command, input=given, cwd=folder, capture_output=True, text=True)
     if result.returncode:
         sys.exit(f"{' '.join(command)} failed:\n{result.stderr}")
     return result.stdout
@@ -36,10 +36,10 @@ class Parc:
 
     def sim(self, program: Path, spec: str, *options: object) -> Facts:
         """The figures of a run, and its `output`."""
-        with tempfile.NamedTemporaryFile("r", suffix=".json") as figures:
-            words = self.executable, "sim", program, "--machine", spec, "--json", figures.name
-            output = output_of(*words, *options)
-            facts: Facts = json.loads(Path(figures.name).read_text())
+        with tempfile.TemporaryDirectory() as folder:
+            words = "sim", program, "--machine", spec, "--json", "figures", *options
+            output = output_of(self.executable.resolve(), *words, folder=folder)
+            facts: Facts = json.loads(Path(folder, "figures").read_text())
         return facts | {"output": output}
 
 

@@ -65,7 +65,8 @@ def main() -> None:
     parc = Parc(option_parser(__doc__).parse_args().parc)
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        output_of("g++", "-std=c++17", FOLDER / "simgrid.cpp", "-o", scratch / "simgrid", "-lsimgrid")
+        source = FOLDER / "simgrid.cpp"
+        output_of("g++", "-std=c++17", source, "-o", scratch / "simgrid", "-lsimgrid")
         print("| Machine | One message | Shift by 1 | Shift by 3 | Random: mean (range) |")
         print("|---|---|---|---|---|")
         for machine in MACHINES:

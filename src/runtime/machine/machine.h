@@ -35,7 +35,7 @@ typedef struct {
     int spares;
     int mode;              // a ParMode
     int merge;             // whether SIMD mode runs what two branches have in common only once
-    int disks;             // every so-manieth node has one; 0 if only node 0 has
+    int disks;             // every Nth node has one; 0 if only node 0 has
     int checkpoint;        // rounds between two of them
     int broadcast;         // whether broadcasts have a network of their own
     int fuzzy;             // whether barriers have an enter and a leave signal
