@@ -172,6 +172,8 @@ static void print_plan(const Outline *outline, const char *site) {
            forall->mode == FORALL_ORDERED ? "PAR_ORDERED" : schedules[forall->schedule],
            c_number(p, forall->cost).text, forall->may_wait ? " .may_wait = true," : "",
            forall->prints ? " .prints = true," : "");
+    if (forall->goes_down_columns)
+        c_line(p, ".goes_down_columns = true,");
     if (forall->least_run)
         c_line(p, ".least_run = %s,", c_number(p, forall->least_run).text);
     p->function->depth--;

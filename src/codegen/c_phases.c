@@ -110,6 +110,8 @@ static void print_section(Printer *p, const Forall *forall, const Section *secti
         c_append(p, &text, ", .claim = %d", section->claim);
     if (section->stage)
         c_append(p, &text, ", .stage = %d", section->stage);
+    if (section->after_leader)
+        c_append(p, &text, ", .after_leader = %zu", section->after_leader);
     if (counting)
         c_append(p, &text, ", .counting = &%s", counting);
     add_field(p, &text, "stores", section->stores);

@@ -37,6 +37,7 @@ typedef struct {
     size_t unit;
     VEC(Subscript) subscripts;
     int claim, stage;
+    size_t after_leader;
     Expr *stores;         // the handle of a post
     const Stmt *counting; // an INC or DEC
 } Section;

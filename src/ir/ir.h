@@ -256,6 +256,7 @@ typedef struct {
     uint64_t cost;      // about how many operations one process takes; 0 if unknown
     uint64_t least_run; // fewer neighbouring processes than this run poorly
     bool may_wait, prints;
+    bool goes_down_columns;     // neighbouring processes use elements that lie a row apart
     Distribution *distribution; // set if the processes are spread over the nodes of a machine
 } Forall;
 

@@ -278,6 +278,37 @@ static Gather *gather_of(const Planner *planner, const Use *use) {
     return NULL;
 }
 
+// Whether two places are at the same distance from the starts of their variables.
+static bool select_alike(const Phase *phase, const Expr *a, const Expr *b) {
+    if (a == designator_root(a) || b == designator_root(b))
+        return a == designator_root(a) && b == designator_root(b);
+    if (a->kind != EXPR_INDEX || b->kind != EXPR_INDEX)
+        return false;
+    Arena *arena = phase->arena;
+    const Type *left = a->index.array->type;
+    const Type *right = b->index.array->type;
+    return expr_equal(a->index.index, b->index.index) &&
+           region_is_stable(phase->region, a->index.index) &&
+           expr_equal(left->array.low, right->array.low) &&
+           expr_equal(left->array.high, right->array.high) &&
+           expr_equal(expr_size(arena, a->type), expr_size(arena, b->type)) &&
+           select_alike(phase, a->index.array, b->index.array);
+}
+
+// Reads such as rank[next[i]] and next[next[i]] need to ask only once.
+static const Gather *leader_of(const Planner *planner, const Use *use) {
+    if (stmt_has_kind(planner->phase.forall, STMT_EXIT))
+        return NULL;
+    for (const Use *earlier = planner->uses.items; earlier < use; earlier++) {
+        const Gather *gather = gather_of(planner, earlier);
+        if (gather && gather->stage == gather_of(planner, use)->stage &&
+            earlier->access->scope == use->access->scope &&
+            select_alike(&planner->phase, earlier->access->place, use->access->place))
+            return gather;
+    }
+    return NULL;
+}
+
 static Role role_of_sent(const Stmt *stmt) {
     static const Role combining[] = {ROLE_ADDS, ROLE_ADDS, ROLE_INCLUDES, ROLE_EXCLUDES};
     return stmt->kind == STMT_COMBINE ? combining[stmt->combine.op]
@@ -291,7 +322,11 @@ static void add_sections(Planner *planner, size_t *numbers) {
         Gather *gather = gather_of(planner, use);
         Section section = use->described.section;
         if (gather) {
+            gather->leader = leader_of(planner, use);
             section.stage = gather->stage;
+            if (gather->leader)
+                section.after_leader =
+                    planner->distribution->sections.count - gather->leader->section;
             gather->section = add_section(planner, section, ROLE_GATHERS);
             note_travel(&planner->phase, use->described.variable, TRAVEL_GATHERED);
         } else if (use->is_sent) {

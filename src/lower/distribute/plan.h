@@ -55,10 +55,11 @@ bool holds_pointers(const Type *type);
 // ---- stages.c
 
 // A read that may be gathered, as `value := place`.
-typedef struct {
+typedef struct Gather {
     Stmt *stmt;
     int stage; // 0 if it cannot be after all
     size_t section;
+    const struct Gather *leader; // an earlier one that wants the same elements of another array
 } Gather;
 
 typedef struct {

@@ -314,7 +314,7 @@ static Body slice(Slicer *slicer, Body body) {
         const Stmt *stmt = *each;
         const Gather *gather = gather_at(slicer->stages, stmt);
         if (gather && gather->stage > 0) {
-            if (gather->stage == slicer->stage || is_needed(slicer, stmt))
+            if (gather->stage == slicer->stage ? !gather->leader : is_needed(slicer, stmt))
                 PUSH(slicer->arena, &kept,
                      gather->stage == slicer->stage ? wanting(slicer, gather)
                                                     : taking(slicer->phase, gather));

@@ -1,7 +1,6 @@
 // Decides how each FORALL's processes are dealt out to the workers.
 #include "ir/walk.h"
-#include "lower/passes.h"
-#include "lower/query.h"
+#include "lower/optimise/leaves.h"
 
 // In operations. Past it, a process is worth a worker by itself.
 #define COST_LIMIT ((Wide)1 << 30)
@@ -95,6 +94,26 @@ static Schedule schedule_for(const Stmt *stmt, const Footprint *footprint) {
     return stmt->forall.cost > 0 && stmt->forall.cost < HEAVY ? SCHEDULE_BLOCKS : SCHEDULE_DYNAMIC;
 }
 
+// As a[j, i] does: the last index selects the row, and the one before it the place in the row.
+static bool goes_down_columns(const Stmt *stmt, const Footprint *footprint) {
+    const Forall *forall = &stmt->forall;
+    size_t rank = forall->indices.count;
+    if (rank < 2 || forall->mode != FORALL_PARALLEL || footprint->traits & TRAIT_VISIBLE ||
+        !is_innermost(stmt) || stmt_has_kind(stmt, STMT_CONTRIBUTE) || has_intrinsic(stmt))
+        return false;
+    const Var *last = forall->indices.items[rank - 1].var;
+    FOR_EACH (access, footprint->accesses) {
+        const Expr *place = access->place;
+        while (place && place->kind == EXPR_FIELD)
+            place = place->field.record;
+        if (place && place->kind == EXPR_INDEX && mentions(place->index.array, last) &&
+            !mentions(place->index.index, last) &&
+            mentions(place->index.index, forall->indices.items[rank - 2].var))
+            return true;
+    }
+    return false;
+}
+
 static void note_arrays(Arena *arena, ForallReport *report, const Footprint *footprint) {
     FOR_EACH (access, footprint->accesses) {
         const Var *var = access->place ? root_variable(access->place) : NULL;
@@ -116,6 +135,7 @@ static void plan(Lowering *lowering, const Proc *proc, Stmt **slot) {
     forall->cost = cost < COST_LIMIT ? (uint64_t)wide_max(cost, 1) : 0;
     forall->may_wait = footprint.traits & TRAIT_WAITS;
     forall->prints = footprint.traits & TRAIT_PRINTS;
+    forall->goes_down_columns = goes_down_columns(*slot, &footprint);
     if (forall->schedule == SCHEDULE_INLINE)
         return;
     forall->schedule = schedule_for(*slot, &footprint);

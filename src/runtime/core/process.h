@@ -50,7 +50,8 @@ typedef struct {
     uint64_t least_run; // fewer neighbouring processes than this run poorly
     ParSchedule schedule;
     bool may_wait, prints;
-    bool is_internal; // the runtime's own loop, which is no barrier of the program
+    bool goes_down_columns; // neighbouring processes use elements that lie a row apart
+    bool is_internal;       // the runtime's own loop, which is no barrier of the program
 } ParPlan;
 
 typedef struct ParJob ParJob;

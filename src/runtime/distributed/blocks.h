@@ -70,6 +70,11 @@ const int32_t *par_nodes_of(const ParLayout *layout);
 // for all other memory, which is node 0's.
 int par_owner_of_bytes(const ParBlock *block, const char *start, int64_t most, int64_t *count);
 
+// The same for one element.
+static inline int par_owner_of(const ParBlock *block, const char *place) {
+    return block ? block->nodes[par_stretch(&block->layout, place - block->start, 0).place] : 0;
+}
+
 // ---- Pages
 
 static inline int64_t par_page_of(const ParBlock *block, const char *address) {

@@ -1,6 +1,7 @@
 // Shares the processes of a node out among the workers of its host.
 #include "runtime/core/arithmetic.h"
 #include "runtime/distributed/run.h"
+#include "runtime/threads/columns.h"
 #include "runtime/threads/forall.h"
 #include "runtime/threads/job.h"
 
@@ -40,7 +41,7 @@ static void run_share(const Shift *shift, int share) {
         if (run->collective_count > 0)
             par_run_contributing(run, share, (ParSpan){from, to, done});
         else
-            run->job.plan->body(&(ParWork){run->job.ranges, from, to, NULL});
+            par_run_processes(&run->job, from, to);
         done += to - from;
     }
 }

@@ -50,6 +50,8 @@ typedef struct {
     int64_t unit;         // of a store: the size of the scalars that it writes, or 1
     int64_t claim;        // the processes run at the elements of the access with the highest
     int64_t stage;        // that finds the elements to gather
+    int64_t
+        after_leader; // unless 0, the access so far before it wants the same elements of its array
     const ParCounting *counting;
     const void *stores; // to which it posts
     int64_t rank;
@@ -85,7 +87,8 @@ static inline int64_t par_stage(void) {
 }
 
 typedef struct {
-    PAR_LIST(uintptr_t) wishes;
+    PAR_LIST(uint64_t) wishes;
+    PAR_LIST(int32_t) owners; // of each wish
     PAR_LIST(char) values;
     char *next;
 } ParGathered;

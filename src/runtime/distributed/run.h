@@ -28,32 +28,6 @@ void par_gather(const ParPhaseRun *run);
 // Makes a share's streams the thread's, at their beginnings.
 void par_use_gathered(const ParPhaseRun *run, const ParCrew *crew, int share);
 
-// A place and the number of the access that it belongs to, in one word.
-enum { PAR_ACCESS_SHIFT = 48 };
-
-static inline uint64_t par_label(int64_t access, const void *place) {
-    return (uint64_t)access << PAR_ACCESS_SHIFT | (uintptr_t)place;
-}
-
-static inline char *par_labelled_place(uint64_t label) {
-    return (char *)(uintptr_t)(label & (((uint64_t)1 << PAR_ACCESS_SHIFT) - 1)); // NOLINT
-}
-
-// The owner of an element. A pattern with one axis, which is usual, needs no call.
-static inline int par_owner_of(const ParBlock *block, const char *place) {
-    if (!block)
-        return 0;
-    const ParLayout *layout = &block->layout;
-    uint64_t offset = (uint64_t)(place - block->start);
-    if (layout->axis_count != 1 || layout->rank > 0 || layout->axes->is_random ||
-        offset >= (uint64_t)layout->axes->wrap)
-        return block->nodes[par_stretch(layout, (int64_t)offset, 0).place];
-    uint64_t piece = offset / (uint64_t)layout->axes->width;
-    return block
-        ->nodes[piece < (uint64_t)layout->axes->nodes ? piece
-                                                      : piece % (uint64_t)layout->axes->nodes];
-}
-
 // ---- stores.c
 
 // Before the processes run; after those of a node have; after all have.

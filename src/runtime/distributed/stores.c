@@ -39,8 +39,19 @@ static const ParRoute *route;
 static const ParAccess *accesses;
 static PAR_LIST(Posts) open_posts;
 
+// A place and the number of the access that it belongs to, in one word.
+enum { ACCESS_SHIFT = 48 };
+
+static uint64_t label_of(int64_t access, const void *place) {
+    return (uint64_t)access << ACCESS_SHIFT | (uintptr_t)place;
+}
+
+static char *place_of(uint64_t label) {
+    return (char *)(uintptr_t)(label & (((uint64_t)1 << ACCESS_SHIFT) - 1)); // NOLINT
+}
+
 static size_t payload_of(uint64_t label) {
-    const ParAccess *access = &accesses[label >> PAR_ACCESS_SHIFT];
+    const ParAccess *access = &accesses[label >> ACCESS_SHIFT];
     return access->use == PAR_PUTS
                ? (size_t)access->size
                : sizeof(int64_t) + (access->use == PAR_POSTS ? (size_t)access->size : 0);
@@ -63,21 +74,21 @@ static int64_t *new_entry(Log *log, uint64_t label) {
 }
 
 void *par_put(int64_t access, void *place) {
-    return new_entry(&logs[par_worker_number], par_label(access, place));
+    return new_entry(&logs[par_worker_number], label_of(access, place));
 }
 
 void *par_put_ranked(int64_t access, void *place, int64_t rank) {
-    int64_t *payload = new_entry(&logs[par_worker_number], par_label(access, place));
+    int64_t *payload = new_entry(&logs[par_worker_number], label_of(access, place));
     *payload = rank;
     return payload + 1;
 }
 
 static size_t slot_for(const Log *log, uint64_t label) {
-    const char *place = par_labelled_place(label);
+    const char *place = place_of(label);
     size_t slot = (uintptr_t)place * 0x9E3779B97F4A7C15 >> WORD_BITS;
     for (;; slot++) {
         uint32_t number = log->slots.items[slot &= log->slots.count - 1];
-        if (number == 0 || par_labelled_place(log->totals.items[number - 1].label) == place)
+        if (number == 0 || place_of(log->totals.items[number - 1].label) == place)
             return slot;
     }
 }
@@ -113,9 +124,9 @@ static void clear_totals(Log *log) {
 
 void par_contribute(ParWide amount, int64_t access, void *place) {
     if (accesses[access].use == PAR_ADDS)
-        add_to_total(amount, &logs[par_worker_number], par_label(access, place));
+        add_to_total(amount, &logs[par_worker_number], label_of(access, place));
     else
-        *new_entry(&logs[par_worker_number], par_label(access, place)) = (int64_t)amount;
+        *new_entry(&logs[par_worker_number], label_of(access, place)) = (int64_t)amount;
 }
 
 // ---- To the owners
@@ -155,8 +166,7 @@ void par_set_stores_aside(const ParCrew *crew) {
 static void mail_outbox(ParLetter *outbox) {
     for (size_t at = 0; at < outbox->count;) {
         const uint64_t *label = (const uint64_t *)(outbox->items + at);
-        int owner =
-            par_owner_of(route->blocks[*label >> PAR_ACCESS_SHIFT], par_labelled_place(*label));
+        int owner = par_owner_of(route->blocks[*label >> ACCESS_SHIFT], place_of(*label));
         size_t size = sizeof *label + payload_of(*label);
         memcpy(par_mail_to(owner, size), label, size);
         at += room_for(*label);
@@ -175,8 +185,8 @@ static void *stores_for(const void *handle, ParSite site) {
 }
 
 static void carry_out(uint64_t label, const char *payload, ParSite site) {
-    const ParAccess *access = &accesses[label >> PAR_ACCESS_SHIFT];
-    char *place = par_labelled_place(label);
+    const ParAccess *access = &accesses[label >> ACCESS_SHIFT];
+    char *place = place_of(label);
     if (access->use == PAR_PUTS) {
         memcpy(place, payload, (size_t)access->size);
         return;
@@ -195,9 +205,9 @@ static void carry_out(uint64_t label, const char *payload, ParSite site) {
 }
 
 static void add_total(const Total *total) {
-    const ParAccess *access = &accesses[total->label >> PAR_ACCESS_SHIFT];
+    const ParAccess *access = &accesses[total->label >> ACCESS_SHIFT];
     const ParCounting *counting = access->counting;
-    void *place = par_labelled_place(total->label);
+    void *place = place_of(total->label);
     size_t size = (size_t)access->size;
     ParWide value = par_whole_at(place, size, counting->is_unsigned) + total->sum;
     if (counting->subject && (value < counting->low || value > counting->high))

@@ -1,7 +1,7 @@
 // Running some of a job's processes on the calling thread. Every scheduler ends up here.
 #pragma once
 
-#include "runtime/core/process.h"
+#include "runtime/threads/columns.h"
 #include "runtime/threads/pool.h"
 
 // The fewest units that a worker should take at a time.
@@ -29,5 +29,5 @@ static inline void par_run_units(const ParJob *job, uint64_t from, uint64_t to) 
         return;
     }
     par_enter_job(job);
-    job->plan->body(&(ParWork){job->ranges, from, to, NULL});
+    par_run_processes(job, from, to);
 }
