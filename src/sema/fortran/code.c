@@ -262,3 +262,29 @@ Expr *call_library(Translator *t, const char *name, ...) {
 Expr *call_for_kind(Translator *t, const char *name, int kind, Expr *first, Expr *second) {
     return call_library(t, arena_format(t->arena, "%s%d", name, kind), first, second);
 }
+
+// ---- Before the main program
+
+typedef struct {
+    Arena *arena;
+    Map own; // the variables that the code declares
+} Locals;
+
+static bool note_locals(Stmt *stmt, void *context) {
+    Locals *locals = context;
+    if (stmt->kind == STMT_BLOCK)
+        FOR_EACH (var, stmt->block.vars)
+            map_put(locals->arena, &locals->own, *var, *var);
+    return false;
+}
+
+static bool reads_variable(Expr *expr, void *context) {
+    return expr->kind == EXPR_VAR && expr->var->kind != VAR_GLOBAL &&
+           expr->var->kind != VAR_INDEX && !map_get(&((Locals *)context)->own, expr->var);
+}
+
+bool add_to_startup(Translator *t, Body code) {
+    body_append(t->arena, &t->startup, code);
+    return !search_body(
+        &(Search){note_locals, reads_variable, .context = &(Locals){.arena = t->arena}}, code);
+}

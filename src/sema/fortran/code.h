@@ -28,6 +28,8 @@ void emit_trap_if(Translator *t, Expr *condition, const char *message);
 void defer_code(Translator *t, Body *outer);
 Stmt *exit_from(Translator *t, Label *label);
 Body labelled_block(Translator *t, Label *label, Body body);
+// Adds code that runs before the main program. False if it needs a variable that is not there yet.
+bool add_to_startup(Translator *t, Body code);
 
 // It starts as zero.
 Expr *new_local(Translator *t, const char *name, const Type *type);

@@ -147,24 +147,6 @@ static bool fill_objects(Cursor *cursor, AstExprs objects) {
     return true;
 }
 
-typedef struct {
-    Arena *arena;
-    Map own; // the variables that the code declares
-} Locals;
-
-static bool note_locals(Stmt *stmt, void *context) {
-    Locals *locals = context;
-    if (stmt->kind == STMT_BLOCK)
-        FOR_EACH (var, stmt->block.vars)
-            map_put(locals->arena, &locals->own, *var, *var);
-    return false;
-}
-
-static bool reads_variable(Expr *expr, void *context) {
-    return expr->kind == EXPR_VAR && expr->var->kind != VAR_GLOBAL &&
-           expr->var->kind != VAR_INDEX && !map_get(&((Locals *)context)->own, expr->var);
-}
-
 void translate_data(Translator *t, const AstSpec *data) {
     Situation around = t->at;
     t->at.span = data->span;
@@ -175,10 +157,7 @@ void translate_data(Translator *t, const AstSpec *data) {
         (cursor.repeat > 0 || cursor.next < data->data.values.count))
         report_warning(t->diagnostics, data->span,
                        "this DATA statement has more values than variables");
-    Body code = close_code(t, outer);
-    if (search_body(&(Search){note_locals, reads_variable, .context = &(Locals){.arena = t->arena}},
-                    code))
+    if (!add_to_startup(t, close_code(t, outer)))
         report_error(t->diagnostics, data->span, "the subscripts in DATA must be constants");
-    body_append(t->arena, &t->startup, code);
     t->at = around;
 }

@@ -139,8 +139,9 @@ static void make_prototype(Translator *t, DataType type) {
         else
             emit_default_values(t, target);
     }
-    Body code = close_code(t, outer);
-    body_append(t->arena, &t->startup, code);
+    if (!add_to_startup(t, close_code(t, outer)))
+        report_error(t->diagnostics, t->at.span, "the default values of %s must be constants",
+                     type.derived->name);
     type.derived->prototype = prototype->var;
 }
 

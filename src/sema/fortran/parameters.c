@@ -8,14 +8,17 @@
 
 typedef struct {
     Namespace *space;
-    const AstExpr *found;
+    const AstExpr *found, *callee;
 } VariableSearch;
 
 static bool is_variable_name(const AstExpr *ast, void *context) {
     VariableSearch *search = context;
     const Entity *entity = ast->kind == AST_NAME ? find_entity(search->space, ast->name) : NULL;
     search->found = ast;
-    return entity && entity->kind == ENTITY_VARIABLE && !is_intrinsic_name(ast->name);
+    if (ast->kind == AST_CALL)
+        search->callee = ast->call.callee;
+    return entity && entity->kind == ENTITY_VARIABLE &&
+           !(ast == search->callee && is_intrinsic_name(ast->name));
 }
 
 static bool needs_values(const AstExpr *ast, void *context) {
@@ -79,11 +82,12 @@ static Value *computed_constant(Translator *t, Entity *entity, Value *value) {
 Value *evaluate_constant(Translator *t, Entity *entity) {
     if (!entity->initial)
         return ERROR(t, entity->name.span, "the PARAMETER '%s' needs a value", entity->spelling);
+    // Translating declares the names that are typed implicitly, so the search is made again.
+    Value *value = variable_in(t, entity->initial) ? NULL : translate_expr(t, entity->initial);
     const AstExpr *variable = variable_in(t, entity->initial);
     if (variable)
         return ERROR(t, variable->span, "'%s' is a variable, but a PARAMETER needs a constant",
                      spelled(t, variable->span));
-    Value *value = translate_expr(t, entity->initial);
     Value target = {entity->type, entity->name.span, .rank = (int)entity->dimensions.count};
     if (!value || !check_assignable(t, &target, value))
         return NULL;

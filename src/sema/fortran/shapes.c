@@ -100,8 +100,8 @@ const Type *explicit_layout(Translator *t, Entity *entity, Storage *storage) {
     const Type *type =
         array_type(t, ir_type(t, entity->type, length), storage->rank, storage->bounds);
     if (!type_is_dynamic(type) && type->size > TYPE_SIZE_LIMIT)
-        return ERROR(t, entity->name.span, "'%s' is too large: the limit is %d GiB",
-                     entity->spelling, (int)(TYPE_SIZE_LIMIT >> 30));
+        return ERROR(t, entity->name.span, "'%s' is too large: the limit is 1 TiB",
+                     entity->spelling);
     return type;
 }
 

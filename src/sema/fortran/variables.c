@@ -162,8 +162,9 @@ static void lay_out(Translator *t, Entity *entity) {
     bool is_good = entity->kind == ENTITY_CONSTANT
                        ? (entity->value = evaluate_constant(t, entity)) != NULL
                        : (entity->storage = lay_out_variable(t, entity)) != NULL;
-    if (at_startup)
-        body_append(t->arena, &t->startup, close_code(t, outer));
+    if (at_startup && !add_to_startup(t, close_code(t, outer)) && is_good)
+        is_good = ERROR(t, entity->name.span, "the declaration of '%s' may use only constants",
+                        entity->spelling) != NULL;
     t->at = around;
     entity->kind = is_good ? entity->kind : ENTITY_INVALID;
     entity->layout = STAGE_DONE;
