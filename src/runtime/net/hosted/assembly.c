@@ -82,9 +82,9 @@ static ParMeeting take_answer(const ParNet *net) {
 
 static ParMeeting attend(const ParNet *net) {
     report(net);
+    par_carry_parcels(PAR_ROUND, net->hosting->site);
     par_expect_parcel(0);
-    par_post_parcels(PAR_ROUND, net->hosting->site);
-    par_await_parcels();
+    par_carry_parcels(PAR_ROUND, net->hosting->site);
     return take_answer(net);
 }
 
@@ -121,8 +121,7 @@ static bool take_reports(const ParNet *net) {
     const ParHosting *hosting = net->hosting;
     PAR_EACH (host, hosting->members)
         par_expect_parcel(*host);
-    par_post_parcels(PAR_ROUND, hosting->site);
-    par_await_parcels();
+    par_carry_parcels(PAR_ROUND, hosting->site);
     bool has_offers = hosting->first_has_nodes && par_own_meeting(net).has_offers;
     PAR_EACH (host, hosting->members) {
         const Heading *heading = par_unpack(*host, sizeof *heading);
@@ -148,8 +147,7 @@ static void answer(const ParNet *net, ParMeeting meeting) {
     for (int64_t node = 0; meeting.has_offers && crowd->result_stride && node < net->count; node++)
         if (par_home_of(net, node) > 0)
             par_pack(par_home_of(net, node), result_of(crowd, node), crowd->result_size);
-    par_post_parcels(PAR_ROUND, net->hosting->site);
-    par_await_parcels();
+    par_carry_parcels(PAR_ROUND, net->hosting->site);
 }
 
 static ParMeeting chair(const ParNet *net) {

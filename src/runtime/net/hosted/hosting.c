@@ -174,8 +174,7 @@ static void return_ports(const void *data, size_t size) {
             par_pack(0, par_node_of(net, *node)->ports, size_of_ports(net));
     PAR_EACH (host, net->hosting->members)
         par_expect_parcel(*host);
-    par_post_parcels(PAR_ERRAND, net->site);
-    par_await_parcels();
+    par_carry_parcels(PAR_ERRAND, net->site);
     for (int64_t node = 0; par_host.first == 0 && node < net->count; node++)
         if (!is_own(net, node))
             memcpy(par_node_of(net, node)->ports,

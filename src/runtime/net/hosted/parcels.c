@@ -127,3 +127,8 @@ void par_await_parcels(void) {
     par_transport_start(messages, message_count, posted_traffic, posted_site);
     par_transport_finish();
 }
+
+void par_carry_parcels(ParTraffic traffic, ParSite site) {
+    par_post_parcels(traffic, site);
+    par_await_parcels();
+}

@@ -1,5 +1,6 @@
 // Messages between hosts whose receivers know who will send, but not how much. An exchange has at
 // most one parcel from each host to each other, and involves only those that send or expect one.
+// An answer needs its own exchange: the end of a long parcel leaves only once all others have come.
 #pragma once
 
 #include "runtime/distributed/hosts.h"
@@ -11,6 +12,8 @@ void par_expect_parcel(int host);
 void par_post_parcels(ParTraffic traffic, ParSite site);
 // The parcels that have come last until the next are posted.
 void par_await_parcels(void);
+// Posts them, and waits.
+void par_carry_parcels(ParTraffic traffic, ParSite site);
 
 // The next piece from a host, or NULL if its parcel is used up. A size of 0 only looks at it.
 const void *par_unpack(int host, size_t size);

@@ -61,8 +61,7 @@ void par_move_slots(const ParNodeVariable *variable, ParStretch stretch, const i
         part.from = part.to;
         part.to = stretch.to - part.from < LARGEST_MOVE ? stretch.to : part.from + LARGEST_MOVE;
         for_each_piece(&move, part, pack_piece);
-        par_post_parcels(PAR_ERRAND, site);
-        par_await_parcels();
+        par_carry_parcels(PAR_ERRAND, site);
         for_each_piece(&move, part, unpack_piece);
     }
 }
