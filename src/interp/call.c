@@ -10,8 +10,9 @@
 #include "ir/walk.h"
 
 // Recursion ends when it has used half of the interpreter's own stack, or when it is deeper than
-// the language promises and its variables take more than a large stack would hold.
-enum { PROMISED_CALLS = 20000, LOCAL_BYTES_LIMIT = 512 * 1024 * 1024 };
+// the language promises and its variables take more than a large stack would hold. With four times
+// as much it ends sooner, before it fills the memory.
+enum { FEW_CALLS = 128, PROMISED_CALLS = 20000, LOCAL_BYTES_LIMIT = 512 * 1024 * 1024 };
 
 typedef struct {
     const Group *group;
@@ -77,7 +78,8 @@ static void bind_argument(const Group *inside, size_t member, const Var *param,
 static void check_stack(const Group *group, Span span) {
     const Machine *machine = group->machine;
     if (machine->stack_base - (const char *)__builtin_frame_address(0) > INTERP_STACK_SIZE / 2 ||
-        (group->calls > PROMISED_CALLS && machine->local_bytes > LOCAL_BYTES_LIMIT))
+        (group->calls > PROMISED_CALLS && machine->local_bytes > LOCAL_BYTES_LIMIT) ||
+        (group->calls > FEW_CALLS && machine->local_bytes / 4 > LOCAL_BYTES_LIMIT))
         member_fail(group, 0, span, "stack exhausted");
 }
 
