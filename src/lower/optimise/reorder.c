@@ -101,6 +101,8 @@ static bool note_elements(Stmt *stmt, void *context) {
 }
 
 static void turn(Arena *arena, Body body, Var *array) {
+    if (array->type->array.element->kind != TYPE_ARRAY)
+        return;
     Turner turner = {arena, array, .rank = 0};
     search_body(&(Search){.stmt = note_elements, .context = &turner}, body);
     size_t rank = turner.rank;
@@ -131,7 +133,7 @@ static void visit(Lowering *lowering, const Proc *proc, Stmt **slot) {
     Stmt *stmt = *slot;
     if (is_phase(stmt))
         reorder(lowering, stmt);
-    else if (stmt->kind == STMT_BLOCK)
+    else if (stmt->kind == STMT_BLOCK && !has_many_arrays(stmt))
         FOR_EACH (var, stmt->block.vars)
             if ((*var)->is_scratch && (*var)->type->kind == TYPE_ARRAY && !(*var)->is_exposed)
                 turn(lowering->arena, stmt->block.body, *var);

@@ -107,7 +107,7 @@ void shrink_block(Lowering *lowering, Stmt *block) {
 
 static void shrink(Lowering *lowering, const Proc *proc, Stmt **slot) {
     (void)proc;
-    if ((*slot)->kind == STMT_BLOCK)
+    if ((*slot)->kind == STMT_BLOCK && !has_many_arrays(*slot))
         shrink_block(lowering, *slot);
 }
 
