@@ -8,6 +8,14 @@
 #pragma GCC target("no-fma,no-avx512f")
 #endif
 
+// A product of reals, which is rounded before it is used. Despite -ffp-contract=off, gcc 12.1 and
+// 12.2 would fuse those of what looks like a complex multiplication (its bug 107647).
+#if __GNUC__ == 12 && __GNUC_MINOR__ < 3 && !defined __ASSOCIATIVE_MATH__
+#define PAR_ROUNDED(product) __builtin_assoc_barrier(product)
+#else
+#define PAR_ROUNDED(product) (product)
+#endif
+
 #include "runtime/core/arithmetic.h"
 #include "runtime/core/checks.h"
 #include "runtime/core/combine.h"
