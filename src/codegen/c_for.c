@@ -1,5 +1,5 @@
 // FOR loops, the process loops of a FORALL among them. A counter has 64 bits, and never overflows.
-#include "codegen/c_printer.h"
+#include "codegen/c_rows.h"
 
 #include "ir/walk.h"
 
@@ -122,6 +122,7 @@ static void print_streamed_loop(Printer *p, const Stmt *stmt, Limits limits, con
 void c_for(Printer *p, const Stmt *stmt) {
     Function *function = p->function;
     Function before = *function;
+    stmt = c_anchor_rows(p, stmt);
     Limits limits = limits_of(p, stmt);
     function->notes = (Notes){0};
     // The notes are declared in the enclosing block, so their names outlive the loop.

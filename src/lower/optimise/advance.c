@@ -18,7 +18,7 @@ typedef struct {
 static Exprs changed_arrays(const Advancer *advancer, const Stmt *block, const Stmt *phase) {
     Exprs arrays = {0};
     const Region *step = region_of(advancer->lowering, block);
-    Footprint footprint = footprint_of(advancer->lowering, phase);
+    Footprint footprint = footprint_of_elements(advancer->lowering, phase);
     FOR_EACH (access, footprint.accesses) {
         if (!(access->use & USE_CHANGE) && !region_changes(step, access->place))
             continue;

@@ -60,28 +60,26 @@ static bool has_stable_selectors(const Region *region, const Expr *place) {
            (place->kind == EXPR_FIELD || region_is_stable(region, place->index.index));
 }
 
-// Every process must read the place anyway, or the snapshot could fail where they would not.
+// The place as every process reads it; NULL if they do so only under some condition.
+static const Expr *unconditional_twin(const Fusion *fusion, const Expr *place) {
+    FOR_EACH (access, fusion->before.accesses)
+        if (access->place && access->scope == fusion->scope && expr_equal(access->place, place))
+            return access->place;
+    return NULL;
+}
+
+// The snapshot must not fail where the processes would not, nor hide a failure of theirs.
 static bool can_snapshot(const Fusion *fusion, const Access *read) {
     const Expr *place = read->place;
     if (read->use != USE_READ || !place || type_is_aggregate(place->type) ||
         !lacks_an_index(fusion->first, place) || !has_stable_selectors(fusion->region, place) ||
         !contains(fusion->first, place))
         return false;
-    bool is_always_read = false;
-    FOR_EACH (other, fusion->before.accesses) {
+    FOR_EACH (other, fusion->before.accesses)
         if (may_conflict(fusion->region, NULL, other, read, BY_ONE_PROCESS))
             return false;
-        is_always_read |=
-            other->place && other->scope == fusion->scope && expr_equal(other->place, place);
-    }
-    return is_always_read;
-}
-
-static const Expr *unconditional_twin(const Fusion *fusion, const Expr *place) {
-    FOR_EACH (access, fusion->before.accesses)
-        if (access->place && access->scope == fusion->scope && expr_equal(access->place, place))
-            return access->place;
-    return place;
+    return unconditional_twin(fusion, place) ||
+           (!may_fail(place) && expr_exists(fusion->arena, place));
 }
 
 // Returns the element of the snapshot that a process is to read.
@@ -100,8 +98,11 @@ static Expr *take_snapshot(Fusion *fusion, const Expr *place, Vars *vars, Body *
     LAST(*vars)->span = fusion->first->span;
     LAST(*vars)->is_table = true;
     Expr *element = element_at_indices(arena, expr_var(arena, LAST(*vars)), copier);
+    const Expr *twin = unconditional_twin(fusion, place);
+    Stmt *copy =
+        stmt_assign(arena, expr_copy(arena, element), expr_copy(arena, twin ? twin : place));
     copier->forall.body =
-        body_of(arena, stmt_assign(arena, expr_copy(arena, element), expr_copy(arena, place)));
+        body_of(arena, twin ? copy : stmt_when(arena, expr_exists(arena, place), copy));
     PUSH(arena, copies, copier->forall.indices.count ? copier : copier->forall.body.items[0]);
     return element;
 }
@@ -117,7 +118,7 @@ static Stmt *after_snapshots(Fusion *fusion) {
         while (k < taken.count && !expr_equal(taken.items[k], *place))
             k++;
         if (k == taken.count) {
-            PUSH(arena, &taken, expr_copy(arena, unconditional_twin(fusion, *place)));
+            PUSH(arena, &taken, expr_copy(arena, *place));
             PUSH(arena, &elements, take_snapshot(fusion, LAST(taken), &vars, &copies));
         }
         **place = *expr_copy(arena, elements.items[k]);
@@ -156,6 +157,33 @@ static bool processes_stay_apart(Fusion *fusion) {
     return true;
 }
 
+static bool same_allocators(const Type *a, const Type *b) {
+    for (; a->kind == TYPE_ARRAY && b->kind == TYPE_ARRAY;
+         a = a->array.element, b = b->array.element)
+        if (a->array.allocator != b->array.allocator)
+            return false;
+    return true;
+}
+
+static bool is_stored_array(const Access *access) {
+    const Var *var = access->place ? root_variable(access->place) : NULL;
+    return access->use & USE_CHANGE && access->place && !(var && var->is_scratch);
+}
+
+// With distributed memory, a process runs on the node that has what it stores.
+static bool run_on_same_nodes(const Fusion *fusion) {
+    if (fusion->lowering->program->target == TARGET_THREADS ||
+        fusion->first->forall.origin == fusion->second->forall.origin)
+        return true;
+    FOR_EACH (earlier, fusion->before.accesses)
+        FOR_EACH (later, fusion->after.accesses)
+            if (is_stored_array(earlier) && is_stored_array(later) &&
+                !same_allocators(designator_root(earlier->place)->type,
+                                 designator_root(later->place)->type))
+                return false;
+    return true;
+}
+
 // `declared` are variables whose declarations stand between the two.
 static bool can_fuse(Fusion *fusion, Vars declared) {
     Arena *arena = fusion->arena;
@@ -187,7 +215,7 @@ static bool can_fuse(Fusion *fusion, Vars declared) {
     fusion->scope = scope_of_arm(arena, NULL, trial, 0);
     fusion->before = footprint_in(fusion, first->forall.body);
     fusion->after = footprint_in(fusion, fusion->second_body);
-    return processes_stay_apart(fusion);
+    return run_on_same_nodes(fusion) && processes_stay_apart(fusion);
 }
 
 // The result goes to the side that is inside blocks, whose variables it may use.
@@ -215,11 +243,11 @@ static bool is_empty(Arena *arena, Stmt **slot) {
     return !leaves_of(arena, (Body){slot, 1, 1}).slots.count;
 }
 
-static void fuse_in(Lowering *lowering, Body body) {
+void fuse_body(Lowering *lowering, Body body) {
     Stmt **previous = NULL;
     FOR_EACH (slot, body) {
         FOR_EACH_BODY (inner, *slot)
-            fuse_in(lowering, *inner);
+            fuse_body(lowering, *inner);
         bool may_have_phase = (*slot)->kind == STMT_FORALL || (*slot)->kind == STMT_BLOCK;
         if (previous && may_have_phase)
             fuse_neighbours(lowering, previous, slot);
@@ -231,5 +259,5 @@ static void fuse_in(Lowering *lowering, Body body) {
 void fuse_phases(Lowering *lowering) {
     FOR_EACH (proc, lowering->program->procs)
         if (summary_of(lowering->effects, *proc)->traits & TRAIT_FORALL)
-            fuse_in(lowering, (*proc)->body);
+            fuse_body(lowering, (*proc)->body);
 }

@@ -103,36 +103,44 @@ bool is_plain_time_loop(const Stmt *stmt) {
 typedef struct {
     const Lowering *lowering;
     const Stmt *aside;
+    const Stmt *forall;
+    Footprint footprint; // of that
 } AsideTest;
 
 static bool is_reduced(Stmt *stmt, void *value) {
     return stmt->kind == STMT_CONTRIBUTE && expr_equal(stmt->contribute.target, value);
 }
 
-static bool involves_aside(Stmt *stmt, void *context) {
-    const AsideTest *test = context;
-    if (stmt->kind != STMT_FORALL)
-        return false;
-    const Expr *value = test->aside->assign.value;
-    bool may_change_value =
-        !is_fixed(value) &&
-        !search_stmt(&(Search){.stmt = is_reduced, .context = (void *)value}, stmt);
-    Footprint footprint = footprint_of(test->lowering, stmt);
-    FOR_EACH (access, footprint.accesses)
-        if (overlap_of(test->lowering->aliases, access->place, test->aside->assign.target) !=
-                OVERLAP_NONE ||
-            (may_change_value && access->use & USE_CHANGE &&
-             overlap_of(test->lowering->aliases, access->place, value) != OVERLAP_NONE))
+static bool has_use(const AsideTest *test, const Expr *place, unsigned uses) {
+    FOR_EACH (access, test->footprint.accesses)
+        if (access->use & uses &&
+            overlap_of(test->lowering->aliases, access->place, place) != OVERLAP_NONE)
             return true;
     return false;
 }
 
+static bool is_stored_by_processes(Expr *expr, void *context) {
+    const AsideTest *test = context;
+    return expr->kind == EXPR_VAR && !is_fixed(expr) && has_use(test, expr, USE_CHANGE) &&
+           !search_stmt(&(Search){.stmt = is_reduced, .context = expr}, (Stmt *)test->forall);
+}
+
+static bool involves_aside(Stmt *stmt, void *context) {
+    AsideTest *test = context;
+    if (stmt->kind != STMT_FORALL)
+        return false;
+    test->forall = stmt;
+    test->footprint = footprint_of(test->lowering, stmt);
+    return has_use(test, test->aside->assign.target, ~0U) ||
+           search_expr(&(Search){.expr = is_stored_by_processes, .context = test},
+                       test->aside->assign.value);
+}
+
 bool is_aside(const Region *region, const Stmt *code, const Stmt *stmt) {
     if (stmt->kind != STMT_ASSIGN || stmt->assign.target->kind != EXPR_VAR ||
-        type_is_aggregate(stmt->assign.target->type) || may_fail(stmt->assign.value) ||
-        !(is_fixed(stmt->assign.value) || stmt->assign.value->kind == EXPR_VAR))
+        type_is_aggregate(stmt->assign.target->type) || !is_harmless(stmt->assign.value))
         return false;
-    AsideTest test = {region_lowering(region), stmt};
+    AsideTest test = {region_lowering(region), stmt, .forall = NULL};
     return !search_stmt(&(Search){.stmt = involves_aside, .context = &test}, (Stmt *)code);
 }
 
@@ -160,6 +168,42 @@ size_t count_uses(Body body, const Var *var) {
     Tally tally = {var, 0};
     search_body(&(Search){.expr = tally_use, .context = &tally}, body);
     return tally.count;
+}
+
+typedef struct {
+    Arena *arena;
+    Map places;
+} Viewed;
+
+static bool note_view(Expr *expr, void *context) {
+    Viewed *viewed = context;
+    if (is_view_in_place(expr))
+        map_put(viewed->arena, &viewed->places, expr->operand->operand, expr);
+    return false;
+}
+
+void drop_viewings(Footprint *footprint, const Stmt *stmt) {
+    Viewed viewed = {footprint->arena, {0}};
+    search_stmt(&(Search){.expr = note_view, .context = &viewed}, (Stmt *)stmt);
+    size_t kept = 0;
+    FOR_EACH (access, footprint->accesses)
+        if (access->use != USE_NAMED || !access->place || !map_get(&viewed.places, access->place))
+            footprint->accesses.items[kept++] = *access;
+    footprint->accesses.count = kept;
+}
+
+Footprint footprint_of_elements(const Lowering *lowering, const Stmt *stmt) {
+    Footprint footprint = footprint_of(lowering, stmt);
+    drop_viewings(&footprint, stmt);
+    return footprint;
+}
+
+bool has_many_arrays(const Stmt *block) {
+    enum { ARRAY_LIMIT = 100 };
+    size_t arrays = 0;
+    FOR_EACH (var, block->block.vars)
+        arrays += (*var)->type->kind == TYPE_ARRAY;
+    return arrays > ARRAY_LIMIT;
 }
 
 Stmt *new_forall(Arena *arena, const Stmt *like, Body body) {

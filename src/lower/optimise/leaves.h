@@ -32,6 +32,12 @@ bool is_aside(const Region *region, const Stmt *code, const Stmt *stmt);
 Expr *copied_array(Arena *arena, const Stmt *forall, const Expr **source);
 // How often code names a variable.
 size_t count_uses(Body body, const Var *var);
+// Drops the accesses by which a statement only names an array, to view it under another type.
+void drop_viewings(Footprint *footprint, const Stmt *stmt);
+// The footprint without those.
+Footprint footprint_of_elements(const Lowering *lowering, const Stmt *stmt);
+// Whether a block declares too many arrays to search its body once for each.
+bool has_many_arrays(const Stmt *block);
 
 // A FORALL with the same origin and mode, and as yet no index.
 Stmt *new_forall(Arena *arena, const Stmt *like, Body body);
@@ -42,6 +48,10 @@ Expr *element_at_indices(Arena *arena, Expr *array, const Stmt *forall);
 Body with_indices_of(Arena *arena, const Stmt *forall, const Stmt *original, Body body);
 // Puts a variable wherever the code has the place.
 void replace_by_variable(Body body, const Expr *place, Var *var);
+// A loop, or a choice between it and a copy with less between its FORALLs; see settle.c.
+Stmt *settle_loop(Lowering *lowering, Stmt *loop);
+// Joins the neighbouring FORALLs that can be joined.
+void fuse_body(Lowering *lowering, Body body);
 // Removes those of a block's temporary arrays that have lost their purpose.
 void shrink_block(Lowering *lowering, Stmt *block);
 // A copy of a loop's or FORALL's head around another body.

@@ -1,16 +1,11 @@
-// Takes several pivots in one pass through a matrix, as in elimination or Floyd-Warshall.
-//
-// In round k of such a loop, process i changes row i, and reads only that and row k. So for a block
-// of rounds, the rows of the block go first, and each pivot row is kept as it was in its round.
-// Then every other row takes all the rounds in turn while it is in the cache. Each row still gets
-// the same operations in the same order, and there are few barriers left.
+#include "lower/optimise/pivots.h"
+
 #include "ir/build.h"
 #include "ir/walk.h"
-#include "lower/optimise/leaves.h"
 #include "lower/rewrite.h"
 
-// So many rows of a few thousand elements fit the second-level cache.
-enum { PIVOTS_PER_BLOCK = 16, SIZE_LIMIT = 600 };
+// Enough rounds to pay for loading a tile of registers; the rows of a block are the slow part.
+enum { PIVOTS_PER_BLOCK = 32, SIZE_LIMIT = 600 };
 
 typedef struct {
     Expr *array;
@@ -22,6 +17,7 @@ typedef struct {
     Arena *arena;
     Stmt *loop; // a copy, to be taken apart
     const Region *region;
+    Body preludes; // what a round first does to the pivot row alone
     Body phases, asides;
     Vars temporaries;
     Exprs pivot_reads; // `array[k]`
@@ -42,9 +38,45 @@ static Expr *first_selection(const Expr *place) {
     return place->kind == EXPR_INDEX ? (Expr *)place : NULL;
 }
 
+static bool has_other_name(const Blocker *blocker, const Footprint *footprint, const Expr *array) {
+    FOR_EACH (other, footprint->accesses)
+        if (overlap_of(blocker->lowering->aliases, other->place, array) != OVERLAP_NONE &&
+            !(other->place && expr_equal(designator_root(other->place), array)))
+            return true;
+    return false;
+}
+
+static bool is_jump(Stmt *stmt, void *context) {
+    (void)context;
+    return stmt->kind == STMT_EXIT || stmt->kind == STMT_RETURN;
+}
+
+// Whether a statement changes row k, and uses no other row of what the loop changes.
+static bool is_prelude(const Blocker *blocker, Stmt *stmt) {
+    Footprint footprint = footprint_of_elements(blocker->lowering, stmt);
+    Footprint all = footprint_of_elements(blocker->lowering, blocker->loop);
+    FOR_EACH (access, footprint.accesses) {
+        if (!(access->use & USE_CHANGE) && !region_changes(blocker->region, access->place))
+            continue;
+        const Expr *row = first_selection(access->place);
+        if (!row || !is_variable(row->index.index, blocker->loop->count.var) ||
+            !region_is_one_place(blocker->region, row->index.array) ||
+            has_other_name(blocker, &all, row->index.array))
+            return false;
+    }
+    return footprint_changes_memory(&footprint) && !search_stmt(&(Search){.stmt = is_jump}, stmt);
+}
+
 static bool find_phases(Blocker *blocker) {
     const Region *region = blocker->region;
-    Leaves leaves = leaves_of(blocker->arena, blocker->loop->count.body);
+    Body rest = {0};
+    bool has_begun = false;
+    FOR_EACH (stmt, blocker->loop->count.body) {
+        Body *part = !has_begun && is_prelude(blocker, *stmt) ? &blocker->preludes : &rest;
+        has_begun |= part == &rest && stmt_has_kind(*stmt, STMT_FORALL);
+        PUSH(blocker->arena, part, *stmt);
+    }
+    Leaves leaves = leaves_of(blocker->arena, rest);
     FOR_EACH (var, leaves.vars)
         if (!(*var)->is_scratch || (*var)->is_exposed || (*var)->type->kind != TYPE_ARRAY)
             return false;
@@ -90,10 +122,8 @@ static bool is_by_rows(Blocker *blocker, const Footprint *round, const Access *a
     if (!row || !contains(phase, row))
         return false;
     const Expr *array = row->index.array;
-    FOR_EACH (other, round->accesses)
-        if (overlap_of(blocker->lowering->aliases, other->place, array) != OVERLAP_NONE &&
-            !(other->place && expr_equal(designator_root(other->place), array)))
-            return false;
+    if (has_other_name(blocker, round, array))
+        return false;
     bool is_temporary = region_declares(region, root_variable(array));
     if (!is_temporary && !region_is_one_place(region, array))
         return false;
@@ -114,6 +144,7 @@ static bool works_by_rows(Blocker *blocker) {
     VEC(const Stmt *) owners = {0};
     FOR_EACH (phase, blocker->phases) {
         footprint_add_stmt(&round, *phase, scope);
+        drop_viewings(&round, *phase);
         while (owners.count < round.accesses.count)
             PUSH(blocker->arena, &owners, *phase);
     }
@@ -179,7 +210,10 @@ static Stmt *round_for_row(Blocker *blocker, Var *row) {
         PUSH(arena, &body,
              rest->forall.indices.count ? rest : stmt_block(arena, (Vars){0}, rest->forall.body));
     }
-    return stmt_block(arena, vars, body);
+    Stmt *round = stmt_block(arena, vars, body);
+    fuse_body(blocker->lowering, round->block.body);
+    shrink_block(blocker->lowering, round);
+    return round;
 }
 
 static Stmt *widen(Arena *arena, BinaryOp op, Var *limit, const Expr *bound) {
@@ -208,7 +242,8 @@ static Stmt *block_of_rounds(Blocker *blocker, Var *lead, const Expr *last_round
     Stmt *round = round_for_row(blocker, row);
 
     Vars vars = {0};
-    Body panel = blocker->asides;
+    Body panel = blocker->preludes;
+    body_append(arena, &panel, blocker->asides);
     FOR_EACH (kept, blocker->kept) {
         Expr *pivot = without_checks(
             arena, expr_index(arena, expr_copy(arena, kept->array), expr_var(arena, k)));
@@ -237,9 +272,9 @@ static Stmt *block_of_rounds(Blocker *blocker, Var *lead, const Expr *last_round
     PUSH(arena, &body, stmt_set(arena, lowest, expr_whole(arena, INT64_MAX)));
     PUSH(arena, &body, stmt_set(arena, highest, expr_whole(arena, INT64_MIN)));
     PUSH(arena, &body, stmt_for(arena, k, expr_var(arena, lead), expr_var(arena, tail), panel));
-    PUSH(arena, &body,
-         rows_in(arena, phase, row, expr_var(arena, lowest), expr_var(arena, highest),
-                 stmt_when(arena, is_outside, rounds)));
+    Stmt *others = rows_in(arena, phase, row, expr_var(arena, lowest), expr_var(arena, highest),
+                           stmt_when(arena, is_outside, rounds));
+    PUSH(arena, &body, defer_columns(blocker->lowering, others, rounds, rows));
     PUSH(arena, &vars, tail);
     PUSH(arena, &vars, lowest);
     PUSH(arena, &vars, highest);

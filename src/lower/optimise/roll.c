@@ -167,7 +167,7 @@ static Stmt *for_blocks(const Roller *roller, Vars vars, Body body) {
     return clone_stmt(arena, forall);
 }
 
-static Stmt *rolled(Roller *roller, Stmt *original) {
+static Stmt *rolled(Roller *roller, Expr *premise, Stmt *original) {
     Arena *arena = roller->arena;
     const ForallIndex *rows = rows_of(roller->compute);
     Expr *row_length = NUMBER(1);
@@ -192,8 +192,9 @@ static Stmt *rolled(Roller *roller, Stmt *original) {
     FOR_EACH (var, roller->stencil->scalars)
         PUSH(arena, &roller->rings, *var);
 
+    Expr *pays = expr_binary(arena, OP_GREATER, VAR(roller->count), NUMBER(0));
     PUSH(arena, &start.body,
-         stmt_if(arena, expr_binary(arena, OP_GREATER, VAR(roller->count), NUMBER(0)),
+         stmt_if(arena, expr_both(arena, premise, pays),
                  body_of(arena, stmt_block(arena, roller->rings, body)), body_of(arena, original)));
     return stmt_block(arena, start.vars, start.body);
 }
@@ -209,10 +210,10 @@ static bool can_roll(const Stencil *stencil) {
            !stmt_has_kind(phases[1].stmt, STMT_CONTRIBUTE);
 }
 
-bool roll_stencil(Lowering *lowering, Stmt **slot) {
+bool roll_stencil(Lowering *lowering, Stmt **slot, Model model) {
     Arena *arena = lowering->arena;
     Stencil stencil = {0};
-    if (!find_stencil(lowering, clone_stmt(arena, *slot), &stencil) || !can_roll(&stencil))
+    if (!find_stencil(lowering, clone_stmt(arena, model.code), &stencil) || !can_roll(&stencil))
         return false;
     const Type *position = type_subrange(arena, &type_longint, -POSITION_LIMIT, POSITION_LIMIT);
     Roller roller = {lowering,
@@ -230,6 +231,6 @@ bool roll_stencil(Lowering *lowering, Stmt **slot) {
     while (roller.ring_rows < roller.front_rows + roller.reach)
         roller.ring_rows *= 2;
     note_optimisation(lowering, roller.compute, OPTIMISATION_IN_PLACE);
-    *slot = rolled(&roller, *slot);
+    *slot = rolled(&roller, model.premise, *slot);
     return true;
 }

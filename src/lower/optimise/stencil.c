@@ -266,7 +266,7 @@ bool find_stencil(Lowering *lowering, Stmt *code, Stencil *stencil) {
     int reach = 0;
     for (size_t k = 0; k < stencil->phases.count; k++) {
         StencilPhase *phase = &stencil->phases.items[k];
-        finder.footprints[k] = footprint_of(lowering, phase->stmt);
+        finder.footprints[k] = footprint_of_elements(lowering, phase->stmt);
         FOR_EACH (access, finder.footprints[k].accesses)
             if (!add_use(&finder, phase, access))
                 return false;

@@ -16,7 +16,9 @@ typedef struct Grid {
     struct Grid *partner;
     const Stmt *copier; // the phase that does the copying
     Stmt *copy;
-    Var *buffer; // for the tiling pass
+    // For the tiling pass
+    Var *buffer;
+    const Type *cell; // what the buffer holds in place of an element; may be NULL
 } Grid;
 
 typedef struct {
@@ -45,9 +47,19 @@ typedef struct {
 // `code` is a FOR, each round of which is a step, or a block that is one step.
 bool find_stencil(Lowering *lowering, Stmt *code, Stencil *stencil);
 
+// Code that does the same as some other, provided that the premise holds.
+typedef struct {
+    Stmt *code;
+    Expr *premise;
+} Model;
+
+// Shifts the ranges and arrays in a copy of such code, so that processes store at their own
+// indices. The copy is NULL if there is nothing to shift, or the code is no stencil.
+Model align_stencil(Lowering *lowering, const Stmt *code);
+
 // Reshapes such code so that more of its copies can be swaps. Returns the copies that it has made,
 // which check no subscript, and so have to become swaps.
 Body advance_stores(Lowering *lowering, Stmt *code);
 
 // Replaces a block that is one step by an update in place, if it can; see roll.c.
-bool roll_stencil(Lowering *lowering, Stmt **slot);
+bool roll_stencil(Lowering *lowering, Stmt **slot, Model model);

@@ -44,6 +44,9 @@ static void describe_grid(Tiler *tiler, const Grid *grid, int role) {
                                     : expr_address(tiler->arena, COPY(grid->array));
     CALL(out, "par_tiling_add_grid", NULL, VAR(tiler->tiling), NUMBER(role), memory,
          NUMBER(element_type(tiler, grid)->size));
+    if (grid->cell)
+        CALL(out, "par_tiling_hold_bytes", NULL, VAR(tiler->tiling),
+             NUMBER(grid->cell->ordinal.high));
     const Type *type = grid->array->type;
     for (size_t d = 0; d < tiler->stencil.rank; d++, type = type->array.element) {
         if (!grid->is_scratch)
@@ -174,7 +177,7 @@ static Stmt *tiled(Tiler *tiler, Stmt *original) {
     else if (stencil->asides.count)
         PUSH(arena, &body, with_body(arena, tiler->code, stencil->asides));
 
-    Expr *exist = expr_boolean(arena, true);
+    Expr *exist = tiler->premise;
     FOR_EACH (grid, stencil->grids)
         exist = expr_both(arena, exist, expr_exists(arena, (*grid)->array));
     Expr *pays = runtime_call(tiler->lowering, "par_tiling_start", &type_boolean,
@@ -199,40 +202,95 @@ static bool take_stencil(Tiler *tiler, const Stmt *code, bool advances) {
     return swaps == copies.count;
 }
 
-static bool try_tiling(Lowering *lowering, Stmt **slot) {
+static bool open_tiler(Tiler *tiler, Lowering *lowering, Model model) {
     Arena *arena = lowering->arena;
+    *tiler = (Tiler){lowering, arena, .premise = expr_copy(arena, model.premise),
+                     .setup = {.arena = arena}, .in_tile = {.arena = arena}};
+    return take_stencil(tiler, model.code, true) || take_stencil(tiler, model.code, false);
+}
+
+static void note_phases(const Tiler *tiler, Optimisation kind) {
+    FOR_EACH (phase, tiler->stencil.phases)
+        note_optimisation(tiler->lowering, phase->stmt, kind);
+}
+
+// The statement stays as the fallback.
+static bool tile_as(Lowering *lowering, Stmt **slot, Model model) {
     Stmt *stmt = *slot;
-    bool is_step = stmt->kind == STMT_BLOCK && stmt->block.vars.count && !stmt->block.label &&
-                   stmt_has_kind(stmt, STMT_FORALL);
-    if ((!is_step && !is_plain_time_loop(stmt)) || body_size(*stmt_body(stmt, 0)) > SIZE_LIMIT)
-        return false;
-    if (is_step && roll_stencil(lowering, slot))
+    bool is_once = stmt->kind == STMT_BLOCK;
+    if (is_once && roll_stencil(lowering, slot, model))
         return true;
-    if (stmt_has_kind(stmt, STMT_CONTRIBUTE))
+    Tiler tiler;
+    if (stmt_has_kind(stmt, STMT_CONTRIBUTE) ||
+        !has_invariant_head(region_of(lowering, stmt), stmt) ||
+        !open_tiler(&tiler, lowering, model))
         return false;
-    Tiler tiler = {lowering, arena, .setup = {.arena = arena}, .in_tile = {.arena = arena}};
-    if (!has_invariant_head(region_of(lowering, stmt), stmt) ||
-        !(take_stencil(&tiler, stmt, true) || take_stencil(&tiler, stmt, false)))
-        return false;
-    FOR_EACH (phase, tiler.stencil.phases)
-        note_optimisation(lowering, phase->stmt,
-                          is_step ? OPTIMISATION_IN_PLACE : OPTIMISATION_TIME_TILED);
+    note_phases(&tiler, is_once ? OPTIMISATION_IN_PLACE : OPTIMISATION_TIME_TILED);
     FOR_EACH (grid, tiler.stencil.grids)
         if ((*grid)->partner)
             note_optimisation(lowering, (*grid)->copier, OPTIMISATION_ROTATED);
+    // Bytes are tried first. Their code falls back on tiles of the whole elements.
+    Tiler wide;
+    if (!is_once && shrink_cells(lowering->arena, &tiler.stencil)) {
+        note_phases(&tiler, OPTIMISATION_BYTE_CELLS);
+        if (open_tiler(&wide, lowering, model))
+            stmt = tiled(&wide, stmt);
+    }
     *slot = tiled(&tiler, stmt);
     return true;
 }
 
+static bool tile_aligned(Lowering *lowering, Stmt **slot) {
+    if (body_size(*stmt_body(*slot, 0)) > SIZE_LIMIT)
+        return false;
+    if (tile_as(lowering, slot, (Model){*slot, expr_boolean(lowering->arena, true)}))
+        return true;
+    Model aligned = align_stencil(lowering, *slot);
+    return aligned.code && tile_as(lowering, slot, aligned);
+}
+
+static bool is_step(const Stmt *stmt) {
+    return stmt->kind == STMT_BLOCK && stmt->block.vars.count && !stmt->block.label &&
+           stmt_has_kind(stmt, STMT_FORALL);
+}
+
+// A FORALL that computes a second grid, and one that stores from it, are one step too.
+static void tile_pairs(Lowering *lowering, Body body) {
+    Arena *arena = lowering->arena;
+    Stmt **first = NULL;
+    FOR_EACH (slot, body) {
+        Leaves leaves = leaves_of(arena, (Body){slot, 1, 1});
+        if (!leaves.slots.count)
+            continue;
+        if (first && is_phase(*slot)) {
+            Stmt *pair = stmt_block(arena, (Vars){0}, body_of(arena, *first));
+            PUSH(arena, &pair->block.body, *slot);
+            if (tile_aligned(lowering, &pair)) {
+                *first = pair;
+                *slot = stmt_block(arena, (Vars){0}, (Body){0});
+                first = NULL;
+                continue;
+            }
+        }
+        first = is_phase(**leaves.slots.items) ? slot : NULL;
+    }
+}
+
 // A process does not tile: others may be using the cells between those that it stores.
-static void tile_in(Lowering *lowering, Body body) {
-    FOR_EACH (slot, body)
-        if ((*slot)->kind != STMT_FORALL && !try_tiling(lowering, slot))
-            FOR_EACH_BODY (inner, *slot)
-                tile_in(lowering, *inner);
+static void tile_in(Lowering *lowering, Body body, bool in_loop) {
+    FOR_EACH (slot, body) {
+        Stmt *stmt = *slot;
+        if (stmt->kind == STMT_FORALL ||
+            ((is_step(stmt) || is_plain_time_loop(stmt)) && tile_aligned(lowering, slot)))
+            continue;
+        FOR_EACH_BODY (inner, stmt)
+            tile_in(lowering, *inner, in_loop || stmt_is_loop(stmt));
+    }
+    if (in_loop)
+        tile_pairs(lowering, body);
 }
 
 void tile_stencils(Lowering *lowering) {
     for (size_t k = 0; k < lowering->program->procs.count; k++) // the calls declare more
-        tile_in(lowering, lowering->program->procs.items[k]->body);
+        tile_in(lowering, lowering->program->procs.items[k]->body, false);
 }

@@ -31,7 +31,8 @@ enum { TILE_ALIGNMENT = 8 }; // as PAR_TILE_ALIGNMENT
 typedef struct {
     Lowering *lowering;
     Arena *arena;
-    Stmt *code; // a copy, to be taken apart
+    Stmt *code;    // a copy, to be taken apart
+    Expr *premise; // of that copy
     Stencil stencil;
     int reach[STENCIL_RANK_LIMIT]; // of a whole step
     int phase_lag, step_lag;       // in rows
@@ -43,6 +44,9 @@ typedef struct {
     Body after_front, after_all;
 } Tiler;
 
+// Gives the type of a byte to the private variables and the grids' cells that need no more; see
+// bytes.c. True if a grid has got it, so that tiles depend on the values at the start.
+bool shrink_cells(Arena *arena, Stencil *stencil);
 // Sets the reach, the lags and the sizes of front and ring.
 void measure_stencil(Tiler *tiler);
 // All the steps, for the rows at the front.

@@ -48,7 +48,7 @@ static void redirect(const Tiler *tiler, const GridUse *use, Var *const position
     Arena *arena = tiler->arena;
     const Stencil *stencil = &tiler->stencil;
     Expr *subscripts[STENCIL_RANK_LIMIT];
-    const Type *type = use->element->type;
+    const Type *type = use->grid->cell ? use->grid->cell : use->element->type;
     const Expr *selection = use->element;
     for (size_t d = stencil->rank; d-- > 0; selection = selection->index.array) {
         subscripts[d] = selection->index.index;

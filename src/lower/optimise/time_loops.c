@@ -74,6 +74,29 @@ static Stmt *as_for(Lowering *lowering, Stmt *loop) {
     return stmt_block(arena, start.vars, start.body);
 }
 
+// ---- FOR k := 0 TO HIGH(a), where k could overflow
+
+// The rounds that fit run without the check. An empty loop then fails at the first that does not.
+static Stmt *check_afterwards(Arena *arena, Stmt *loop) {
+    Range fitting = range_of_type(loop->count.var->type);
+    if (loop->count.step != 1 || loop->count.var->type->kind != TYPE_WHOLE ||
+        loop->count.var->type->size > sizeof(int32_t) || loop->count.from->kind != EXPR_NUMBER ||
+        !range_within(range_of(&(Known){0}, loop->count.from), fitting) ||
+        type_base(loop->count.to->type) == &type_longcard)
+        return loop;
+    Saved saved = {.arena = arena};
+    Expr *last =
+        is_fixed(loop->count.to) ? loop->count.to : keep_bound(&saved, "high", loop->count.to);
+    Stmt *beyond = with_body(arena, loop, (Body){0});
+    beyond->count.from = expr_whole(arena, fitting.high + 1);
+    beyond->count.to = expr_copy(arena, last);
+    loop->count.to = expr_binary(arena, OP_MIN, last, expr_whole(arena, fitting.high));
+    loop->checked = false;
+    PUSH(arena, &saved.body, loop);
+    PUSH(arena, &saved.body, beyond);
+    return stmt_block(arena, saved.vars, saved.body);
+}
+
 // ---- FOR t ... DO Step(u) END
 
 // A procedure that does nothing but run FORALLs.
@@ -110,11 +133,20 @@ static void reshape(Lowering *lowering, const Proc *proc, Stmt **slot) {
         return;
     if ((*slot)->kind == STMT_WHILE)
         *slot = as_for(lowering, *slot);
-    const Stmt *loop = (*slot)->kind == STMT_BLOCK ? LAST((*slot)->block.body) : *slot;
+    Stmt *loop = (*slot)->kind == STMT_BLOCK ? LAST((*slot)->block.body) : *slot;
     if (loop->kind == STMT_FOR)
         inline_steps(lowering, loop);
+    if (loop == *slot && loop->kind == STMT_FOR && loop->checked)
+        *slot = check_afterwards(lowering->arena, loop);
+}
+
+static void settle(Lowering *lowering, const Proc *proc, Stmt **slot) {
+    if (summary_of(lowering->effects, proc)->traits & TRAIT_FORALL && stmt_is_loop(*slot) &&
+        body_size(*stmt_body(*slot, 0)) <= 2 * (size_t)STEP_SIZE_LIMIT)
+        *slot = settle_loop(lowering, *slot);
 }
 
 void shape_time_loops(Lowering *lowering) {
     transform_statements(lowering, reshape);
+    transform_statements(lowering, settle);
 }

@@ -12,6 +12,7 @@
 
 // A chunk's operands stay in the first-level cache between the two passes.
 enum { CHUNK = 1024, WIDEST_BITS = 30, NARROWEST_BITS = 12, OPERAND_LIMIT = 16 };
+enum { SIZE_LIMIT = 2000 }; // in IR nodes; finding the operands takes quadratic time
 
 // Operands that differ only in a constant added to the last subscript, or a single other one.
 typedef struct {
@@ -184,16 +185,21 @@ static void preview_stream(const Guard *guard, const Stream *stream, Var *const 
     note_extremes(arena, rewrite_expr(&rewriter, stream->operand), extremes, &loop->count.body);
 }
 
-// A temporary that many processes of the outermost FORALL read alike, such as the kept pivot rows.
-static Var *shared_table(const Guard *guard, const Expr *operand) {
+// The part that an operand selects from, of a temporary that many processes of the outermost FORALL
+// read alike, such as the kept pivot rows. Else NULL.
+static Expr *shared_table(const Guard *guard, const Expr *operand) {
     const Stmt *forall = guard->outermost;
-    const Expr *root = operand;
-    while (root->kind == EXPR_INDEX)
-        root = root->index.array;
-    if (root->kind != EXPR_VAR || root->type->kind != TYPE_ARRAY || !root->var->is_table ||
+    const Expr *root = designator_root(operand);
+    if (operand->kind != EXPR_INDEX || root->kind != EXPR_VAR || !root->var->is_table ||
         mentions(operand, forall->forall.indices.items[0].var))
         return NULL;
-    return region_is_invariant(region_of(guard->lowering, forall), root) ? root->var : NULL;
+    const Region *region = region_of(guard->lowering, forall);
+    for (Expr *part = operand->index.array;; part = part->index.array) {
+        if (region_is_invariant(region, part) && expr_exists(guard->arena, part))
+            return expr_copy(guard->arena, part);
+        if (part->kind != EXPR_INDEX)
+            return NULL;
+    }
 }
 
 static void note_all(Arena *arena, Expr *place, Var *const extremes[2], Body *out) {
@@ -230,11 +236,15 @@ static Expr *preview(const Guard *guard, Var *lead, Var *tail, Vars *vars, Body 
     VEC(Stream) streams = {0};
     Expr *is_small = NULL;
     FOR_EACH (operand, guard->operands) {
-        Var *table = shared_table(guard, *operand);
+        Expr *table = shared_table(guard, *operand);
         if (table) {
             Var *extremes[2];
             declare_extremes(arena, extremes, &guard->up_front->vars);
-            note_all(arena, expr_var(arena, table), extremes, &guard->up_front->body);
+            Body look = {0};
+            note_all(arena, table, extremes, &look);
+            Expr *matters =
+                expr_both(arena, has_processes(arena, guard->outermost), expr_exists(arena, table));
+            PUSH(arena, &guard->up_front->body, stmt_if(arena, matters, look, (Body){0}));
             is_small = expr_both(arena, is_small, is_allowed(guard, extremes));
             continue;
         }
@@ -258,7 +268,7 @@ static Stmt *guarded(Guard guard, Stmt *loop) {
     Arena *arena = guard.arena;
     if (loop->count.is_fallback || loop->count.var->type->kind != TYPE_WHOLE ||
         type_base(loop->count.var->type) == &type_longcard || vector_obstacle(loop->count.body) ||
-        stmt_has_kind(loop, STMT_CONTRIBUTE))
+        stmt_has_kind(loop, STMT_CONTRIBUTE) || body_size(loop->count.body) > SIZE_LIMIT)
         return loop;
     guard.loop = loop;
     guard.region = region_of(guard.lowering, loop);

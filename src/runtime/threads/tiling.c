@@ -13,12 +13,13 @@ static const char SITE[] = "a stencil";
 typedef struct {
     ParGridRole role;
     char *memory;
-    int64_t element_size;
+    int64_t element_size, cell_size; // in the array, and in buffers and halos
+    int64_t top;                     // of the values, if those sizes differ
     ParBox bounds, copied;
     int64_t halo_offset; // in a tile's saved halos
 } Grid;
 
-// Written by the serial code alone, between FORALLs.
+// Written by the serial code, between FORALLs.
 struct ParTiling {
     int skipped; // leading dimensions that the stencil lacks
     ParStencilShape shape;
@@ -27,6 +28,7 @@ struct ParTiling {
     int64_t rings[PAR_RANK], front_rows, step_lag;
     Grid grids[GRID_LIMIT];
     int grid_count;
+    _Atomic bool has_large_cells; // but any worker may set this
 
     ParTilePlan plan;
     int64_t tile_count, wave_size;
@@ -35,9 +37,14 @@ struct ParTiling {
     int64_t halo_bytes;
 };
 
+typedef struct {
+    ParBox core, loaded;
+    ParBox own; // what no other tile stores: the core, and the fixed border where there is no cut
+} Outline;
+
 struct ParTile {
     const ParTiling *tiling;
-    ParBox core, loaded;
+    Outline outline;
     ParBox room;         // of the buffers
     int64_t front, rows; // those that were loaded last
     char *buffers[GRID_LIMIT];
@@ -101,9 +108,18 @@ void par_tiling_set_ring(ParTiling *tiling, int64_t ring_rows, int64_t front_row
 }
 
 void par_tiling_add_grid(ParTiling *tiling, int64_t role, void *memory, int64_t element_size) {
-    tiling->grids[tiling->grid_count++] =
-        (Grid){.role = (ParGridRole)role, .memory = memory, .element_size = element_size};
+    tiling->grids[tiling->grid_count++] = (Grid){.role = (ParGridRole)role,
+                                                 .memory = memory,
+                                                 .element_size = element_size,
+                                                 .cell_size = element_size};
     tiling->shape.cell_bytes += element_size;
+}
+
+void par_tiling_hold_bytes(ParTiling *tiling, int64_t top) {
+    Grid *grid = &tiling->grids[tiling->grid_count - 1];
+    tiling->shape.cell_bytes -= grid->cell_size - 1;
+    grid->cell_size = 1;
+    grid->top = top;
 }
 
 void par_tiling_set_bounds(ParTiling *tiling, int64_t dimension, int64_t low, int64_t high) {
@@ -127,7 +143,7 @@ static bool is_whole_ring(const ParTiling *tiling, const ParBox *box) {
     return true;
 }
 
-// Tiles leave out some checks, and must not be much par_larger than the arrays.
+// Tiles leave out some checks, and must not be much larger than the arrays.
 static bool is_sound(const ParTiling *tiling) {
     for (int d = 0; d < PAR_RANK; d++)
         if (tiling->common.low[d] > tiling->common.high[d] || tiling->hull.low[d] < -INDEX_LIMIT ||
@@ -175,34 +191,14 @@ static void lay_out_halos(ParTiling *tiling) {
         int64_t side = tiling->shape.extents[d] / tiling->plan.counts[d] + 1 +
                        (d == PAR_ROW ? PAR_TILE_ALIGNMENT : 0);
         side = par_smaller(side, tiling->shape.extents[d]);
-        core *= side;
+        core *= side + (is_cut(tiling, d) ? 0 : 2 * halo_width(tiling, d));
         whole *= side + 2 * halo_width(tiling, d);
     }
     for (Grid *grid = tiling->grids; grid < tiling->grids + tiling->grid_count; grid++) {
         grid->halo_offset = tiling->halo_bytes;
         if (grid->role == PAR_GRID_KEPT)
-            tiling->halo_bytes += (whole - core) * grid->element_size + PAR_CACHE_LINE;
+            tiling->halo_bytes += (whole - core) * grid->cell_size + PAR_CACHE_LINE;
     }
-}
-
-bool par_tiling_start(ParTiling *tiling, bool grids_exist) {
-    if (grids_exist && !par_in_forall() && tiling->shape.steps > 0 && is_sound(tiling)) {
-        for (int d = 0; d < PAR_RANK; d++)
-            tiling->shape.extents[d] = par_extent(&tiling->hull, d);
-        tiling->plan = par_plan_tiles(&tiling->shape, par_pool.size, par_pool.grain == 0);
-    }
-    if (!tiling->plan.pays) {
-        par_release(tiling);
-        return false;
-    }
-    tiling->tile_count = tiling->plan.counts[0] * tiling->plan.counts[1] * tiling->plan.counts[2];
-    tiling->wave_size = wave_size(tiling);
-    tiling->first_tile = -tiling->wave_size;
-    lay_out_halos(tiling);
-    tiling->halos = par_scratch(
-        (uint64_t)(par_smaller(2 * tiling->wave_size, tiling->tile_count) * tiling->halo_bytes),
-        SITE);
-    return true;
 }
 
 // ---- Waves
@@ -216,44 +212,101 @@ static int64_t boundary(const ParTiling *tiling, int d, int64_t k) {
     return tiling->hull.low[d] + offset - (is_aligned ? offset % PAR_TILE_ALIGNMENT : 0);
 }
 
-static void outline(const ParTiling *tiling, int64_t number, ParBox *core, ParBox *loaded) {
+static Outline outline_of(const ParTiling *tiling, int64_t number) {
+    Outline tile;
     for (int d = PAR_RANK; d-- > 0; number /= tiling->plan.counts[d]) {
-        core->low[d] = boundary(tiling, d, number % tiling->plan.counts[d]);
-        core->high[d] = boundary(tiling, d, number % tiling->plan.counts[d] + 1) - 1;
-        loaded->low[d] = core->low[d] - halo_width(tiling, d);
-        loaded->high[d] = core->high[d] + halo_width(tiling, d);
+        tile.core.low[d] = boundary(tiling, d, number % tiling->plan.counts[d]);
+        tile.core.high[d] = boundary(tiling, d, number % tiling->plan.counts[d] + 1) - 1;
+        tile.loaded.low[d] = tile.core.low[d] - halo_width(tiling, d);
+        tile.loaded.high[d] = tile.core.high[d] + halo_width(tiling, d);
+        const ParBox *own = is_cut(tiling, d) ? &tile.core : &tile.loaded;
+        tile.own.low[d] = own->low[d];
+        tile.own.high[d] = own->high[d];
     }
+    return tile;
 }
 
 static ParCells halo_of(const ParTiling *tiling, int64_t number, const Grid *grid) {
-    return (ParCells){.memory = tiling->halos +
-                                number % (2 * tiling->wave_size) * tiling->halo_bytes +
-                                grid->halo_offset};
+    char *halos = tiling->halos + number % (2 * tiling->wave_size) * tiling->halo_bytes;
+    return (ParCells){.memory = halos + grid->halo_offset, .size = grid->cell_size};
 }
 
 static ParCells array_of(const ParTiling *tiling, const Grid *grid) {
-    return (ParCells){grid->memory, &grid->bounds, tiling->periods};
+    return (ParCells){grid->memory, grid->element_size, &grid->bounds, tiling->periods};
 }
 
 typedef struct {
     ParRange tiles;
-    const ParTiling *tiling;
-} Saving;
+    ParTiling *tiling;
+    void (*visit)(ParTiling *tiling, int64_t number, const Grid *grid);
+} Visit;
 
-static void save_halos(const ParWork *work) {
-    const ParTiling *tiling = ((const Saving *)work->captures)->tiling;
-    for (int64_t number = par_first(work); number <= par_last(work); number++) {
-        ParBox core;
-        ParBox loaded;
-        outline(tiling, number, &core, &loaded);
-        for (const Grid *grid = tiling->grids; grid < tiling->grids + tiling->grid_count; grid++) {
-            ParCells halo = halo_of(tiling, number, grid);
-            ParCells array = array_of(tiling, grid);
+static void visit_tiles(const ParWork *work) {
+    const Visit *visit = work->captures;
+    ParTiling *tiling = visit->tiling;
+    for (int64_t number = par_first(work); number <= par_last(work); number++)
+        for (const Grid *grid = tiling->grids; grid < tiling->grids + tiling->grid_count; grid++)
             if (grid->role == PAR_GRID_KEPT)
-                par_copy_cells(&halo, &array, grid->element_size, clipped(tiling, grid, loaded),
-                               &core);
-        }
+                visit->visit(tiling, number, grid);
+}
+
+// Visits the kept grids in some tiles, in parallel. Each takes so many bytes.
+static void for_tiles(Visit visit, int64_t bytes) {
+    ParPlan plan = {.body = visit_tiles, // with no site, the profile counts it towards the wave
+                    .rank = 1,
+                    .captures_size = sizeof visit,
+                    .cost = (uint64_t)bytes / sizeof(int64_t) + 1,
+                    .is_internal = true};
+    par_forall(&plan, &visit);
+}
+
+static void save_halo(ParTiling *tiling, int64_t number, const Grid *grid) {
+    Outline tile = outline_of(tiling, number);
+    ParCells halo = halo_of(tiling, number, grid);
+    ParCells array = array_of(tiling, grid);
+    par_copy_cells(&halo, &array, clipped(tiling, grid, tile.loaded), &tile.own);
+}
+
+static void look_for_large_cells(ParTiling *tiling, int64_t number, const Grid *grid) {
+    ParBox box = outline_of(tiling, number).loaded;
+    for (int d = 0; d < PAR_RANK; d++) {
+        box.low[d] = par_larger(box.low[d], grid->bounds.low[d]);
+        box.high[d] = par_smaller(box.high[d], grid->bounds.high[d]);
     }
+    ParCells array = array_of(tiling, grid);
+    if (grid->top && !par_cells_are_small(&array, box, grid->top))
+        tiling->has_large_cells = true;
+}
+
+static bool cells_fit(ParTiling *tiling) {
+    const int64_t *extents = tiling->shape.extents;
+    bool has_bytes = false;
+    for (int k = 0; k < tiling->grid_count; k++)
+        has_bytes |= tiling->grids[k].top > 0;
+    if (has_bytes)
+        for_tiles((Visit){par_range(0, tiling->tile_count - 1), tiling, look_for_large_cells},
+                  extents[0] * extents[1] * extents[2] / tiling->tile_count);
+    return !tiling->has_large_cells;
+}
+
+bool par_tiling_start(ParTiling *tiling, bool grids_exist) {
+    if (grids_exist && !par_in_forall() && tiling->shape.steps > 0 && is_sound(tiling)) {
+        for (int d = 0; d < PAR_RANK; d++)
+            tiling->shape.extents[d] = par_extent(&tiling->hull, d);
+        tiling->plan = par_plan_tiles(&tiling->shape, par_pool.size, par_pool.grain == 0);
+    }
+    tiling->tile_count = tiling->plan.counts[0] * tiling->plan.counts[1] * tiling->plan.counts[2];
+    if (!tiling->plan.pays || !cells_fit(tiling)) {
+        par_release(tiling);
+        return false;
+    }
+    tiling->wave_size = wave_size(tiling);
+    tiling->first_tile = -tiling->wave_size;
+    lay_out_halos(tiling);
+    tiling->halos = par_scratch(
+        (uint64_t)(par_smaller(2 * tiling->wave_size, tiling->tile_count) * tiling->halo_bytes),
+        SITE);
+    return true;
 }
 
 bool par_tiling_next_wave(ParTiling *tiling) {
@@ -268,12 +321,8 @@ bool par_tiling_next_wave(ParTiling *tiling) {
         return false;
     }
     int64_t needed = par_smaller(tiling->first_tile + 2 * tiling->wave_size, tiling->tile_count);
-    ParPlan plan = {.body = save_halos, // with no site, the profile counts it towards the wave
-                    .rank = 1,
-                    .captures_size = sizeof(Saving),
-                    .cost = (uint64_t)tiling->halo_bytes / sizeof(int64_t),
-                    .is_internal = true};
-    par_forall(&plan, &(Saving){par_range(tiling->saved_tiles, needed - 1), tiling});
+    for_tiles((Visit){par_range(tiling->saved_tiles, needed - 1), tiling, save_halo},
+              tiling->halo_bytes);
     tiling->saved_tiles = needed;
     return true;
 }
@@ -291,11 +340,11 @@ static int64_t padded(int64_t bytes) {
 
 static ParBox room_for(const ParTiling *tiling, const ParTile *tile) {
     const int64_t unit = PAR_TILE_ALIGNMENT;
-    ParBox room = tile->loaded;
+    ParBox room = tile->outline.loaded;
     int64_t margin = (halo_width(tiling, PAR_ROW) + unit - 1) / unit * unit +
                      (tiling->shape.reach[PAR_ROW] + unit - 1) / unit * unit;
-    int64_t cells = par_extent(&tile->core, PAR_ROW) + 2 * margin;
-    room.low[PAR_ROW] = tile->core.low[PAR_ROW] - margin;
+    int64_t cells = par_extent(&tile->outline.core, PAR_ROW) + 2 * margin;
+    room.low[PAR_ROW] = tile->outline.core.low[PAR_ROW] - margin;
     room.high[PAR_ROW] = room.low[PAR_ROW] + ((cells + unit - 1) / unit | 1) * unit - 1;
     if (tiling->front_rows) {
         room.low[tiling->skipped] = 0;
@@ -306,12 +355,11 @@ static ParBox room_for(const ParTiling *tiling, const ParTile *tile) {
 
 ParTile *par_tile_open(const ParTiling *tiling, int64_t number) {
     number += tiling->first_tile - 1;
-    ParTile shape = {.tiling = tiling};
-    outline(tiling, number, &shape.core, &shape.loaded);
+    ParTile shape = {tiling, outline_of(tiling, number), .front = 0};
     shape.room = room_for(tiling, &shape);
-    shape.rows =
-        tiling->front_rows ? tiling->front_rows : par_extent(&shape.loaded, tiling->skipped);
-    shape.front = shape.loaded.low[tiling->skipped] - shape.rows;
+    shape.rows = tiling->front_rows ? tiling->front_rows
+                                    : par_extent(&shape.outline.loaded, tiling->skipped);
+    shape.front = shape.outline.loaded.low[tiling->skipped] - shape.rows;
     int64_t cells =
         par_extent(&shape.room, 0) * par_extent(&shape.room, 1) * par_extent(&shape.room, 2);
     size_t slack = (size_t)(tiling->grid_count + 1) * 2 * PAR_CACHE_LINE;
@@ -323,7 +371,7 @@ ParTile *par_tile_open(const ParTiling *tiling, int64_t number) {
     for (int k = 0; k < tiling->grid_count; k++) {
         tile->buffers[k] = next;
         tile->halos[k] = halo_of(tiling, number, &tiling->grids[k]);
-        next += padded(cells * tiling->grids[k].element_size);
+        next += padded(cells * tiling->grids[k].cell_size);
     }
     return tile;
 }
@@ -333,8 +381,8 @@ int64_t par_tile_fact(const ParTile *tile, int64_t fact, int64_t dimension) {
     switch ((ParTileFact)fact) {
     case PAR_TILE_FIRST_STEP: return tile->tiling->first_step;
     case PAR_TILE_STEPS: return steps_now(tile->tiling);
-    case PAR_TILE_CORE_LOW: return tile->core.low[d];
-    case PAR_TILE_CORE_HIGH: return tile->core.high[d];
+    case PAR_TILE_CORE_LOW: return tile->outline.core.low[d];
+    case PAR_TILE_CORE_HIGH: return tile->outline.core.high[d];
     case PAR_TILE_LOW: return tile->room.low[d];
     case PAR_TILE_HIGH: break;
     }
@@ -349,8 +397,8 @@ static ParBox at_front(const ParTile *tile, const Grid *grid, ParBox box, int64_
     return clipped(tile->tiling, grid, box);
 }
 
-static ParCells buffer_of(const ParTile *tile, void *memory) {
-    return (ParCells){memory, &tile->room, tile->tiling->rings};
+static ParCells buffer_of(const ParTile *tile, const Grid *grid, void *memory) {
+    return (ParCells){memory, grid->cell_size, &tile->room, tile->tiling->rings};
 }
 
 // A partner needs the cells that no step stores.
@@ -359,23 +407,22 @@ static void load_partner(ParTile *tile, int number) {
     ParBox renewed = grid->copied;
     for (int d = 0; d < PAR_RANK; d++) {
         if (tile->tiling->shape.wraps[d]) {
-            renewed.low[d] = tile->loaded.low[d];
-            renewed.high[d] = tile->loaded.high[d];
+            renewed.low[d] = tile->outline.loaded.low[d];
+            renewed.high[d] = tile->outline.loaded.high[d];
         }
     }
-    ParCells to = buffer_of(tile, tile->buffers[number]);
-    ParCells from = buffer_of(tile, tile->buffers[number - 1]);
-    par_copy_cells(&to, &from, grid->element_size, at_front(tile, grid - 1, tile->loaded, 0),
-                   &renewed);
+    ParCells to = buffer_of(tile, grid, tile->buffers[number]);
+    ParCells from = buffer_of(tile, grid, tile->buffers[number - 1]);
+    par_copy_cells(&to, &from, at_front(tile, grid - 1, tile->outline.loaded, 0), &renewed);
 }
 
 static void load_kept(ParTile *tile, int number) {
     const Grid *grid = &tile->tiling->grids[number];
-    ParCells buffer = buffer_of(tile, tile->buffers[number]);
+    ParCells buffer = buffer_of(tile, grid, tile->buffers[number]);
     ParCells array = array_of(tile->tiling, grid);
-    par_copy_cells(&buffer, &tile->halos[number], grid->element_size,
-                   at_front(tile, grid, tile->loaded, 0), &tile->core);
-    par_copy_cells(&buffer, &array, grid->element_size, at_front(tile, grid, tile->core, 0), NULL);
+    par_copy_cells(&buffer, &tile->halos[number], at_front(tile, grid, tile->outline.loaded, 0),
+                   &tile->outline.own);
+    par_copy_cells(&buffer, &array, at_front(tile, grid, tile->outline.own, 0), NULL);
 }
 
 static int64_t whole_lag(const ParTiling *tiling) {
@@ -385,7 +432,7 @@ static int64_t whole_lag(const ParTiling *tiling) {
 bool par_tile_advance(ParTile *tile) {
     const ParTiling *tiling = tile->tiling;
     tile->front += tile->rows;
-    if (tile->front - whole_lag(tiling) > tile->core.high[tiling->skipped]) {
+    if (tile->front - whole_lag(tiling) > tile->outline.core.high[tiling->skipped]) {
         par_release(tile);
         return false;
     }
@@ -409,9 +456,9 @@ void *par_tile_buffer(const ParTile *tile, int64_t grid) {
 void par_tile_store(const ParTile *tile, int64_t grid, void *buffer) {
     const Grid *kept = &tile->tiling->grids[grid];
     ParCells to = array_of(tile->tiling, kept);
-    ParCells from = buffer_of(tile, buffer);
-    par_copy_cells(&to, &from, kept->element_size,
-                   at_front(tile, kept, tile->core, whole_lag(tile->tiling)), NULL);
+    ParCells from = buffer_of(tile, kept, buffer);
+    par_copy_cells(&to, &from, at_front(tile, kept, tile->outline.core, whole_lag(tile->tiling)),
+                   NULL);
 }
 
 // ---- One step in place

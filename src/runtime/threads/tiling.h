@@ -44,8 +44,10 @@ void par_tiling_set_period(ParTiling *tiling, int64_t dimension, int64_t period)
 // takes so many rows at a time, each step lags behind the one before, and reads a phase's lag back.
 void par_tiling_set_ring(ParTiling *tiling, int64_t ring_rows, int64_t front_rows,
                          int64_t phase_lag, int64_t step_lag);
-// `memory` is NULL if the grid exists only in tiles. The next two describe the latest grid.
+// `memory` is NULL if the grid exists only in tiles. The next three describe the latest grid.
 void par_tiling_add_grid(ParTiling *tiling, int64_t role, void *memory, int64_t element_size);
+// The buffers hold its whole numbers as bytes. Tiles are then used only if those start in [0..top].
+void par_tiling_hold_bytes(ParTiling *tiling, int64_t top);
 void par_tiling_set_bounds(ParTiling *tiling, int64_t dimension, int64_t low, int64_t high);
 // The range over which a partner would be copied.
 void par_tiling_set_copied(ParTiling *tiling, int64_t dimension, int64_t low, int64_t high);
