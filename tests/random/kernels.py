@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from data import add_variable, size
 from program import Procedure, Section, Statement
-from scope import CARDINAL, COUNTER, EDGE, LONG, REAL, SHORTREAL, SMALL
+from scope import BOOLEAN, CARDINAL, COUNTER, EDGE, LONG, REAL, SHORTREAL, SMALL
 from scope import Dimension, Kind, Scope, Variable
 from wholes import Whole, number, plus
 
@@ -18,6 +18,7 @@ SIDES = {  # by the number of dimensions
     2: [1, 2, 3, 5, 8, 9, 13, 17, 19, 32, 35, 41],
     3: [1, 3, 4, 5, 7, 9, 11, 18],
 }
+PIVOTED_SIDES = [1, 2, 3, 5, 8, 13, 19, 33, 38, 41, 50]  # the last few need a second block
 CUBIC_SIDES = [1, 2, 3, 4, 5, 7, 8, 9, 13, 17, 19, 25, 33]
 POINT_LIMIT = 30_000  # updates in one stencil
 
@@ -142,36 +143,88 @@ def stencil(kernel: Kernel) -> list[Statement]:
     return [kernel.loop("1", last.text, lambda _: sweeps)]
 
 
+def automaton(kernel: Kernel) -> list[Statement]:
+    """Rules that keep whole cells small, on cells that mostly start so."""
+    scope = kernel.scope
+    rank = scope.pick([1, 2, 2, 2, 3])
+    axes, indices = [kernel.axis(SIDES[rank]) for _ in range(rank)], kernel.indices(rank)
+    kind, wraps = scope.pick([SMALL, SMALL, SMALL, LONG, CARDINAL]), scope.chance(0.3)
+    cells, other = kernel.array(kind, *axes), kernel.array(kind, *axes)
+    own, states = at(cells, *indices), scope.pick([2, 2, 4, 7, 200, 257])
+
+    def subscript(index: str, axis: Axis) -> str:
+        moved = plus(Whole(index, 0, 0), scope.between(-1, 1))
+        ring = Whole(f"{plus(moved, -axis.low)} MOD {axis.length}", 0, 0)
+        return (plus(ring, axis.low) if wraps else moved).text
+
+    terms = [at(cells, *map(subscript, indices, axes)) for _ in range(scope.between(2, 8))]
+    total, new = " + ".join(terms), scope.pick([own, own, at(other, *indices)])
+    rules = [
+        f"n := {total}; {new} := ORD((n = 3) OR (n = 2) AND ({own} = 1))",
+        f"n := {total}; IF n = 3 THEN {new} := 1 ELSIF n # 2 THEN {new} := 0 END",
+        f"n := {terms[0]}; INC(n, {terms[1]}); {new} := (n - 3 * {own}) MOD {states}",
+        f"{new} := ({total}) MOD {states}",
+        f"{new} := ({total}) DIV {len(terms)}",
+        f"{new} := {own} MOD 4 + {terms[0]} DIV 4 + {terms[1]} DIV 4",
+        f"{new} := MIN(MAX({terms[0]}, {terms[1]}) + 1, {states - 1})",
+    ]
+    inner = {i: axis.range(0 if wraps else 1) for i, axis in zip(indices, axes)}
+    sweeps = [kernel.forall(inner, scope.pick(rules), private=" VAR n : LONGINT; BEGIN")]
+    if new != own:
+        sweeps.append(kernel.forall(inner, f"{own} := {new}"))
+    whole = {i: axis.range() for i, axis in zip(indices, axes)}
+    start = kernel.forall(whole, f"{own} := {own} MOD {scope.pick([2, states, states, 300])}")
+    points = math.prod(axis.length.high for axis in axes) * scope.work
+    steps = min(scope.pick([1, 2, 5, 9, 17]), max(POINT_LIMIT // points, 2))
+    return [start, kernel.loop("1", str(steps), lambda _: sweeps)]
+
+
 def pivoting(kernel: Kernel) -> list[Statement]:
     """Floyd-Warshall and elimination: each step uses row k and column k."""
     scope = kernel.scope
-    axis, kind = kernel.axis(CUBIC_SIDES[:-1]), scope.pick([REAL, REAL, SMALL])
+    axis, kind = kernel.axis(PIVOTED_SIDES), scope.pick([REAL, REAL, SMALL, SMALL, EDGE, BOOLEAN])
     a, (i, j) = kernel.array(kind, axis, axis), kernel.indices(2)
+    everywhere = {i: axis.range(), j: axis.range()}
 
-    def step(k: str) -> list[Statement]:
+    def paths(k: str) -> list[Statement]:
+        own, left, above = at(a, i, j), at(a, i, k), at(a, k, j)
+        if kind == BOOLEAN:
+            return [kernel.forall(everywhere, f"{own} := {own} OR {left} AND {above}")]
+        via = f"{left} + {above}" if kind == REAL else f"ABS({left}) + ABS({above})"
+        lines = [f"{own} := MIN({own}, {via})", f"{own} := MAX({own}, MIN({left}, {above}))"]
+        lines.append(f"IF {via} < {own} THEN {own} := {via} END")
+        if scope.chance(0.3):
+            last = at(kernel.array(SMALL, axis, axis), i, j)
+            lines = [f"IF {via} < {own} THEN {own} := {via}; {last} := {k} END"]
+        return [kernel.forall(everywhere, scope.pick(lines))]
+
+    def elimination(k: str) -> list[Statement]:
         own, left, above, pivot = at(a, i, j), at(a, i, k), at(a, k, j), at(a, k, k)
         below, onwards = f"[{k} + 1..{axis.last()}]", f"[{k}..{axis.last()}]"
-        if kind == SMALL or scope.chance(0.3):
-            via = f"ABS({left}) + ABS({above})" if kind == SMALL else f"{left} + {above}"
-            forms = [f"{own} := MIN({own}, {via})", f"IF {via} < {own} THEN {own} := {via} END"]
-            return [kernel.forall({i: axis.range(), j: axis.range()}, scope.pick(forms))]
-        if scope.chance(0.4):
-            return [
-                kernel.forall({i: below}, f"{left} := {left} / {pivot}"),
-                kernel.forall({i: below, j: below}, f"{own} := {own} - {left} * {above}"),
-            ]
-        line = f"{own} := {own} - {left} / {pivot} * {above}"
-        if scope.chance(0.3):
-            return [kernel.forall({i: axis.range(), j: onwards}, f"IF {i} # {k} THEN {line} END")]
-        return [kernel.forall({i: below, j: scope.pick([below, onwards])}, line)]
+        update, line = f"{own} := {own} - {left} * {above}", f"{own} := {own} - {left} / {pivot} * {above}"
+        form, columns = scope.between(0, 5), scope.pick([below, below, onwards, axis.range()])
+        if form < 2:
+            index, scaled = [(i, left), (j, above)][form]
+            scaling = kernel.forall({index: below}, f"{scaled} := {scaled} / {pivot}")
+            return [scaling, kernel.forall({i: below, j: below}, update)]
+        if form == 2:
+            return [kernel.forall({i: axis.range(), j: columns}, f"IF {i} # {k} THEN {line} END")]
+        if form == 3:
+            return [kernel.forall({i: scope.pick([below, f"[{axis.low}..{k} - 1]"]), j: columns}, line)]
+        b = kernel.array(REAL, axis)
+        lines = [f"f := {left} / {pivot}", f"{at(b, i)} := {at(b, i)} - f * {at(b, k)}"]
+        sweep = f"FORALL {j} : {columns} IN SYNC {own} := {own} - f * {above} END"
+        lines.append(sweep if form == 4 else f"IF f > -0.5 THEN {sweep} END")
+        return [kernel.forall({i: below}, *lines, private=" VAR f : REAL; BEGIN")]
 
+    step = elimination if kind == REAL and scope.chance(0.8) else paths
     return [kernel.loop(str(axis.low), axis.last(scope.between(0, 1)), step)]
 
 
 def product(kernel: Kernel) -> list[Statement]:
     scope = kernel.scope
     rows, inner, columns = (kernel.axis(CUBIC_SIDES) for _ in range(3))
-    kind, (i, j, k) = scope.pick([REAL, REAL, SHORTREAL, SMALL]), kernel.indices(3)
+    kind, (i, j, k) = scope.pick([REAL, REAL, SHORTREAL, SMALL, SMALL]), kernel.indices(3)
     if is_square := scope.chance(0.3):
         inner = columns = rows = kernel.axis(CUBIC_SIDES[:-2])
     a = kernel.array(kind, rows, inner)
@@ -179,7 +232,8 @@ def product(kernel: Kernel) -> list[Statement]:
     if scope.chance(0.3):
         b = at(kernel.array(kind, columns, inner), j, k)
     c = at(a if is_square and scope.chance(0.5) else kernel.array(kind, rows, columns), i, j)
-    grid, term = {i: rows.range(), j: columns.range()}, f"{at(a, i, k)} * {b}"
+    grid, left = {i: rows.range(), j: columns.range()}, at(a, i, k)
+    term = scope.pick([f"{left} * {b}"] * 3 + [f"ABS({left} - {b})"])
     cut = " MOD 997" if kind == SMALL else ""
     last = f"MIN({i}, {inner.last()})" if scope.chance(0.15) else inner.last()
     loop, private = f"FOR {k} := {inner.low} TO {last} DO", f" VAR {k} : INTEGER;"
@@ -190,10 +244,12 @@ def product(kernel: Kernel) -> list[Statement]:
     if form == 1:
         line = f"FORALL {k} : {inner.range()} IN SYNC {c} := REDUCE(+, {term}){cut} END"
         return [kernel.forall(grid, line)]
-    add = scope.pick([f"sum + {term}"] * 3 + [f"sum - {term}", f"MIN(sum, {at(a, i, k)} + {b})"])
-    lines = [f"sum := {scope.pick(['0', c])}", f"{loop} sum := {add} END", f"{c} := sum{cut}"]
+    adds = [f"sum := sum {sign} {term}" for sign in "+++-"] + [f"sum := MIN(sum, {left} + {b})"]
+    adds.append(f"IF {left} < {b} THEN sum := sum + {term} ELSE sum := sum - {b} END")
+    lines = [f"sum := {scope.pick(['0', c])}", f"{loop} {scope.pick(adds)} END", f"{c} := sum{cut}"]
     mode = "SYNC" if is_square or kernel.is_open else scope.pick(["SYNC", "PARALLEL"])
-    return [kernel.forall(grid, *lines, private=f"{private} sum : {kind.type}; BEGIN", mode=mode)]
+    total = "LONGINT" if kind == SMALL and scope.chance(0.3) else kind.type
+    return [kernel.forall(grid, *lines, private=f"{private} sum : {total}; BEGIN", mode=mode)]
 
 
 def divergent(kernel: Kernel) -> list[Statement]:
@@ -307,7 +363,7 @@ def as_procedure(kernel: Kernel, body: list[Statement], may_alias: bool) -> Stat
     return Statement(f"{name}({', '.join(map(argument, kernel.arrays))})")
 
 
-SHAPES = [stencil] * 8 + [streams] * 4 + [pivoting, product] * 2 + [divergent, doubling, butterfly]
+SHAPES = [stencil] * 8 + [streams] * 4 + [automaton, pivoting, product] * 2 + [divergent, doubling, butterfly]
 
 
 def random_kernel(scope: Scope) -> list[Statement]:

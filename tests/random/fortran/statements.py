@@ -8,6 +8,7 @@ from random import Random
 
 from program import Program, Statement
 
+from . import stencils
 from .expressions import condition, small
 from .program import ELEMENTS, SCALARS, SCRATCH_LENGTH, Array, Dimension, FortranProgram
 from .scope import Scope, Shape
@@ -16,6 +17,7 @@ Parts = list[str | list[Statement]]
 
 LENGTHS = [1, 2, 3, 5, 7, 8, 9, 12, 16, 17, 33, 70, 1100]
 SIDES = [1, 2, 3, 3, 4, 4, 5, 5, 6, 7, 9, 18]
+STENCIL_SHARE = 0.12
 MOST_INDICES = 4
 MOST_REPEATS = 40  # of a place, for a further loop to start there
 
@@ -272,6 +274,10 @@ def generate(seed: int, number: int) -> Program:
     rank = random.choice([1, 1, 2, 2, 3])  # of the first two arrays, which are used most
     arrays = list(map(array, "abcde", [rank, rank, 1, 2, 3]))
     element = random.choice(ELEMENTS)
+    if random.random() < STENCIL_SHARE:
+        arrays = stencils.grids(random)
+        loop = stencils.time_loop(random, element, arrays)
+        return FortranProgram(number, random.random() < 0.5, body=loop, element=element, arrays=arrays)
     scope = Scope(random, element, tuple(arrays), tuple(SCALARS), itertools.count(10, 10))
     body = several(scope, lambda: statement(scope))
     return FortranProgram(number, random.random() < 0.5, body=body, element=element, arrays=arrays)
