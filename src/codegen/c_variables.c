@@ -47,6 +47,8 @@ static void declare_on_heap(Printer *p, const Var *var) {
     const char *block =
         arena_format(p->arena, "%s(%s, %s)", var->is_scratch ? "par_scratch" : "par_zeroed",
                      c_size(p, type), c_site(p, var->span));
+    if (p->function->proc && p->function->proc->checks_stack)
+        block = arena_format(p->arena, "par_stacked(%s, %s)", block, c_site(p, var->span));
     c_line(p, "PAR_SCOPED %s = %s;", c_declare_pointer(p, type, c_bind_pointer(p, var)),
            var->is_scratch ? block : c_initialise(p, type, block));
 }

@@ -13,6 +13,8 @@ static Status emit_syntax_tree(Compilation *c) {
 
 static int emit(Compilation *c) {
     Stage stage = (Stage)option_choice(&c->options, "stage", STAGE_C);
+    if (stage == STAGE_ASYNC) // that listing is a program for any target
+        c->options.target = TARGET_THREADS;
     Status status = stage == STAGE_AST ? read_sources(c) : check_sources(c);
     if (status)
         return status;

@@ -71,11 +71,13 @@ static bool follow_call(Expr *expr, void *chooser) {
 static bool follow_statement(Stmt *stmt, void *context) {
     Chooser *chooser = context;
     const Distribution *distribution = stmt->kind == STMT_FORALL ? stmt->forall.distribution : NULL;
-    for (size_t k = 0;
-         distribution && !distribution->is_everywhere && k < distribution->sections.count; k++) {
+    for (size_t k = 0; distribution && k < distribution->sections.count; k++) {
         const Section *section = &distribution->sections.items[k];
         bool stores = section->role > ROLE_READS && section->role != ROLE_GATHERS;
-        add_use(chooser, variable_behind(chooser, section->base), stores ? IS_STORED : IS_READ);
+        Var *var = variable_behind(chooser, section->base);
+        // A part only needs an address that all hosts have, as a global's is.
+        if (!distribution->is_everywhere || var->kind != VAR_GLOBAL || !section->size)
+            add_use(chooser, var, stores ? IS_STORED : IS_READ);
     }
     if (stmt->kind == STMT_ASSIGN && stmt->assign.value->kind == EXPR_ADDRESS &&
         stmt->assign.target->kind == EXPR_VAR && stmt->assign.target->var->owned)

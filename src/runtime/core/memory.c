@@ -26,7 +26,7 @@ enum {
 
 // Stands just before the bytes of each scratch block.
 typedef struct Header {
-    _Alignas(16) struct Header *next; // while it is kept for reuse
+    _Alignas(16) struct Header *next; // while it is kept for reuse; itself while it is stacked
     uint64_t capacity;
     void *base; // of the allocation or mapping
     size_t mapped;
@@ -36,6 +36,12 @@ static PAR_PER_THREAD struct {
     Header *first;
     int count;
 } kept[LARGEST_CLASS + 1];
+
+// Recursion may hold a few blocks of any size, as a merge sort does, or any number up to a size.
+enum { FEW_STACKED_BLOCKS = 128 };
+static const int64_t MOST_STACKED_BYTES = INT64_C(2) << 30;
+
+static PAR_PER_THREAD struct { int64_t blocks, bytes; } stacked;
 
 static pthread_mutex_t large_lock = PTHREAD_MUTEX_INITIALIZER;
 static Header *kept_large;     // under large_lock
@@ -168,10 +174,23 @@ void *par_zeroed(uint64_t bytes, ParSite site) {
     return memset(par_scratch(bytes, site), 0, bytes);
 }
 
+void *par_stacked(void *block, ParSite site) {
+    Header *header = (Header *)block - 1;
+    header->next = header;
+    stacked.bytes += (int64_t)header->capacity;
+    if (++stacked.blocks > FEW_STACKED_BLOCKS && stacked.bytes > MOST_STACKED_BYTES)
+        par_fail("stack exhausted", site);
+    return block;
+}
+
 void par_release(void *block) {
     if (!block)
         return;
     Header *header = (Header *)block - 1;
+    if (header->next == header) {
+        stacked.blocks--;
+        stacked.bytes -= (int64_t)header->capacity;
+    }
     if (header->mapped) {
         pthread_mutex_lock(&large_lock);
         header->next = kept_large;

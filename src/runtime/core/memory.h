@@ -34,6 +34,9 @@ void par_free(void *block);
 
 PAR_ALLOCATES void *par_scratch(uint64_t bytes, ParSite site);
 PAR_ALLOCATES void *par_zeroed(uint64_t bytes, ParSite site);
+// Counts a recursive procedure's block as stack until it is released, so that endless recursion is
+// stopped before it fills the memory. Returns the block.
+__attribute__((returns_nonnull)) void *par_stacked(void *block, ParSite site);
 void par_release(void *block); // NULL does nothing
 
 static inline void par_release_variable(const void *variable) {

@@ -7,11 +7,20 @@
 
 #include <string.h>
 
-enum { FETCHED_AHEAD = 32 }; // wishes
+enum {
+    FETCHED_AHEAD = 32, // wishes
+    OWNER_SHIFT = 42,   // a wish that has been sorted has its owner above its offset
+};
+
+// The wishes of one stream to one owner.
+typedef struct ParBatch {
+    int32_t owner;
+    uint32_t count;
+} Batch;
 
 // So many wishes follow it.
 typedef struct {
-    uint64_t count : 48, access : 16;
+    uint32_t count, access;
 } Heading;
 
 int par_present_stage;
@@ -20,9 +29,8 @@ PAR_PER_THREAD ParGathered *par_gathered;
 // For each crew, each of its shares and each access. They keep their memory from phase to phase.
 static PAR_LIST(ParGathered) streams;
 // For each node, while one stream is sorted
-static size_t *counts;
-static char **cursors;
-static PAR_LIST(int32_t) asked;
+static uint32_t *counts;
+static char **rooms;
 
 static int access_count(const ParPhaseRun *run) {
     return (int)run->route->description->access_count;
@@ -31,14 +39,6 @@ static int access_count(const ParPhaseRun *run) {
 static ParGathered *streams_of(const ParPhaseRun *run, const ParCrew *crew, int share) {
     return streams.items +
            ((crew - run->route->crews.items) * par_most_shares() + share) * access_count(run);
-}
-
-void par_use_gathered(const ParPhaseRun *run, const ParCrew *crew, int share) {
-    if (run->stage_count == 0)
-        return;
-    par_gathered = streams_of(run, crew, share);
-    for (int k = 0; k < access_count(run); k++)
-        par_gathered[k].next = par_gathered[k].values.items;
 }
 
 // ---- Accesses
@@ -68,76 +68,109 @@ static bool is_due(const ParRoute *route, int k) {
     return route->accesses[k].stage == par_present_stage;
 }
 
+void par_use_gathered(const ParPhaseRun *run, const ParCrew *crew, int share) {
+    if (run->stage_count == 0)
+        return;
+    par_gathered = streams_of(run, crew, share);
+    for (int k = 0; k < access_count(run); k++)
+        par_gathered[k].next_slot = par_gathered[asker_of(run->route, k)].slots.items;
+}
+
 // ---- Asking
 
-static PAR_INLINE void count_for(int32_t owner) {
-    if (PAR_UNLIKELY(counts[owner]++ == 0))
-        PAR_PUSH(&asked, owner);
+typedef struct {
+    const ParBlock *block;
+    const char *first; // element
+    uint64_t size;     // from there to the end of the last one
+    int node;
+    bool has_addresses; // the wishes are not yet offsets
+} Target;
+
+static uint64_t offset_in(uint64_t wish) {
+    return wish & (((uint64_t)1 << OWNER_SHIFT) - 1);
 }
 
-// What is in no block has been broadcast. The usual pattern, with one axis, divides by multiplying:
-// see Lemire, Kaser and Kurz, "Faster remainder by direct computation".
-static void find_owners(const ParBlock *block, const char *first, int node,
-                        const ParGathered *wishes, int32_t *owners) {
-    const uint64_t *offsets = wishes->wishes.items;
-    size_t count = wishes->wishes.count;
+// What is in no block has been broadcast. A pattern with one axis, which is usual, divides by
+// multiplying: see Lemire, Kaser and Kurz, "Faster remainder by direct computation".
+static PAR_INLINE void find_owners(Target target, bool is_usual, ParGathered *wanted,
+                                   ParGathered *stream) {
+    const ParBlock *block = target.block;
+    uint64_t reciprocal = is_usual ? UINT64_MAX / (uint64_t)block->layout.axes->width + 1 : 0;
+    uint32_t places = is_usual ? (uint32_t)block->layout.axes->nodes : 1;
+    uint64_t before = is_usual ? (uint64_t)(target.first - block->start) : 0;
+    const int32_t *nodes = is_usual ? block->nodes : NULL;
+    uint64_t *wishes = wanted->wishes.items;
+    uint32_t *slots = stream->slots.items;
+    uint32_t *so_far = counts;
+    for (size_t k = 0, count = wanted->wishes.count; k < count; k++) {
+        uint64_t offset =
+            target.has_addresses ? wishes[k] - (uintptr_t)target.first : offset_in(wishes[k]);
+        if (PAR_UNLIKELY(offset >= target.size)) // its process will fail before it uses the answer
+            offset = 0;
+        uint32_t piece = (uint32_t)((ParWide)reciprocal * (uint32_t)(before + offset) >> 64);
+        int32_t owner = is_usual ? nodes[PAR_UNLIKELY(piece >= places) ? piece % places : piece]
+                        : block  ? par_owner_of(block, target.first + offset)
+                                 : target.node;
+        wishes[k] = (uint64_t)owner << OWNER_SHIFT | offset;
+        uint32_t slot = slots[k] = so_far[owner]++;
+        if (PAR_UNLIKELY(slot == 0))
+            PAR_PUSH(&stream->batches, (Batch){owner, 0});
+    }
+}
+
+static bool is_usual(const ParBlock *block) {
     const ParAxis *axis = block ? block->layout.axes : NULL;
-    if (!block || block->layout.axis_count != 1 || block->layout.rank > 0 || axis->is_random ||
-        axis->wrap != block->size || axis->wrap > UINT32_MAX || axis->width == 1) {
-        for (size_t k = 0; k < count; k++)
-            count_for(owners[k] = block ? par_owner_of(block, first + offsets[k]) : node);
-        return;
-    }
-    uint64_t before = (uint64_t)(first - block->start);
-    uint64_t reciprocal = UINT64_MAX / (uint64_t)axis->width + 1;
-    uint32_t places = (uint32_t)axis->nodes;
-    const int32_t *nodes = block->nodes;
-    for (size_t k = 0; k < count; k++) {
-        uint32_t piece = (uint32_t)((ParWide)reciprocal * (uint32_t)(before + offsets[k]) >> 64);
-        count_for(owners[k] = nodes[piece < places ? piece : piece % places]);
-    }
+    return block && block->layout.axis_count == 1 && block->layout.rank == 0 && !axis->is_random &&
+           axis->wrap == block->size && axis->wrap <= UINT32_MAX && axis->width > 1;
 }
 
-static PAR_INLINE void sort_wishes(const ParGathered *wishes, const int32_t *owners, size_t size) {
-    const uint64_t *offsets = wishes->wishes.items;
-    char **next = cursors;
-    for (size_t k = 0, count = wishes->wishes.count; k < count; k++) {
-        char *room = next[owners[k]];
-        next[owners[k]] = room + size;
-        if (size == sizeof(uint32_t))
-            memcpy(room, &(uint32_t){(uint32_t)offsets[k]}, size);
-        else
-            memcpy(room, &offsets[k], size);
+// `counts` now says where each owner's batch starts.
+static PAR_INLINE void sort_wishes(const ParGathered *wanted, uint32_t *slots, size_t size) {
+    const uint64_t *wishes = wanted->wishes.items;
+    char *const *room = rooms;
+    const uint32_t *starts = counts;
+    for (size_t k = 0, count = wanted->wishes.count; k < count; k++) {
+        uint64_t owner = wishes[k] >> OWNER_SHIFT;
+        uint64_t wide = offset_in(wishes[k]);
+        uint32_t narrow = (uint32_t)wide;
+        uint32_t slot = slots[k];
+        memcpy(room[owner] + slot * size, size == sizeof narrow ? (void *)&narrow : &wide, size);
+        slots[k] = starts[owner] + slot;
     }
 }
 
-// A process that wants something outside its array will fail before it uses the answer.
-static void make_offsets(const ParAccess *access, ParGathered *stream) {
-    int64_t size;
-    uint64_t first = (uintptr_t)par_bounds_of(access, &size);
-    PAR_EACH (wish, stream->wishes)
-        *wish = *wish - first < (uint64_t)size ? *wish - first : 0;
-}
+static void ask(const ParPhaseRun *run, int k, int node, ParGathered *share) {
+    const ParAccess *access = &run->route->accesses[k];
+    ParGathered *wanted = &share[k - access->after_leader];
+    ParGathered *stream = &share[k];
+    if (wanted->wishes.count > UINT32_MAX)
+        par_fail_memory(run->job.plan->site);
+    PAR_RESERVE(&stream->slots, wanted->wishes.count);
+    stream->slots.count = wanted->wishes.count;
+    stream->batches.count = 0;
+    int64_t extent;
+    const char *first = par_bounds_of(access, &extent);
+    Target target = {run->route->blocks[k], first, (uint64_t)extent, node, wanted == stream};
+    if (is_usual(target.block))
+        find_owners(target, true, wanted, stream);
+    else
+        find_owners(target, false, wanted, stream);
 
-static void ask(const ParRoute *route, int k, int node, ParGathered *share) {
-    const ParAccess *access = &route->accesses[k];
-    ParGathered *wishes = &share[k - access->after_leader];
-    if (access->after_leader == 0)
-        make_offsets(access, wishes);
-    PAR_RESERVE(&share[k].owners, wishes->wishes.count);
-    share[k].owners.count = wishes->wishes.count;
-    asked.count = 0;
-    find_owners(route->blocks[k], first_element(access), node, wishes, share[k].owners.items);
     size_t size = wish_size(access);
-    PAR_EACH (owner, asked) {
-        char *room = par_mail_to(*owner, sizeof(Heading) + counts[*owner] * size);
-        cursors[*owner] = mempcpy(room, &(Heading){counts[*owner], (uint64_t)k}, sizeof(Heading));
-        counts[*owner] = 0;
+    uint32_t start = 0;
+    PAR_EACH (batch, stream->batches) {
+        batch->count = counts[batch->owner];
+        char *room = par_mail_to(batch->owner, sizeof(Heading) + batch->count * size);
+        rooms[batch->owner] = mempcpy(room, &(Heading){batch->count, (uint32_t)k}, sizeof(Heading));
+        counts[batch->owner] = start;
+        start += batch->count;
     }
     if (size == sizeof(uint32_t))
-        sort_wishes(wishes, share[k].owners.items, sizeof(uint32_t));
+        sort_wishes(wanted, stream->slots.items, sizeof(uint32_t));
     else
-        sort_wishes(wishes, share[k].owners.items, sizeof(uint64_t));
+        sort_wishes(wanted, stream->slots.items, sizeof(uint64_t));
+    PAR_EACH (batch, stream->batches)
+        counts[batch->owner] = 0;
 }
 
 // ---- Answering
@@ -178,21 +211,10 @@ static void answer(const ParPhaseRun *run, const ParMessage *message) {
         Heading heading;
         memcpy(&heading, at, sizeof heading);
         at += sizeof heading;
-        for (int k = heading.access; k < access_count(run); k++)
-            if (is_due(route, k) && asker_of(route, k) == heading.access)
+        for (int k = (int)heading.access; k < access_count(run); k++)
+            if (is_due(route, k) && asker_of(route, k) == (int)heading.access)
                 answer_for(&route->accesses[k], message->from, at, heading.count);
         at += heading.count * wish_size(&route->accesses[heading.access]);
-    }
-}
-
-static PAR_INLINE void put_in_order(const ParInbox *inbox, const ParGathered *asker, char *values,
-                                    size_t size) {
-    const int32_t *owners = asker->owners.items;
-    const char **next = inbox->next;
-    for (size_t k = 0, count = asker->owners.count; k < count; k++) {
-        const char *value = next[owners[k]];
-        next[owners[k]] = value + size;
-        memcpy(values + k * size, value, size);
     }
 }
 
@@ -202,13 +224,11 @@ static void take_answers(const ParPhaseRun *run, const ParInbox *inbox, int aske
         if (!is_due(run->route, k) || asker_of(run->route, k) != asker)
             continue;
         size_t size = (size_t)run->route->accesses[k].size;
-        PAR_RESERVE(&share[k].values, share[asker].owners.count * size);
-        if (size == sizeof(uint32_t))
-            put_in_order(inbox, &share[asker], share[k].values.items, sizeof(uint32_t));
-        else if (size == sizeof(uint64_t))
-            put_in_order(inbox, &share[asker], share[k].values.items, sizeof(uint64_t));
-        else
-            put_in_order(inbox, &share[asker], share[k].values.items, size);
+        PAR_RESERVE(&share[k].values, share[asker].slots.count * size);
+        char *end = share[k].values.items;
+        PAR_EACH (batch, share[asker].batches)
+            end = mempcpy(end, par_read_mail(inbox, batch->owner, batch->count * size),
+                          batch->count * size);
     }
     share[asker].wishes.count = 0;
 }
@@ -222,7 +242,7 @@ static void run_stage(const ParPhaseRun *run) {
         for (int share = 0; share < par_most_shares(); share++)
             for (int k = 0; k < access_count(run); k++)
                 if (is_due(route, k) && asker_of(route, k) == k)
-                    ask(route, k, crew->node, streams_of(run, crew, share));
+                    ask(run, k, crew->node, streams_of(run, crew, share));
         par_seal_mail(crew->node);
     }
     par_swap_mail(run->job.plan->site);
@@ -247,7 +267,7 @@ void par_gather(const ParPhaseRun *run) {
         return;
     if (!counts) {
         counts = par_new((size_t)par_host.nodes * sizeof *counts, NULL);
-        cursors = par_new((size_t)par_host.nodes * sizeof *cursors, NULL);
+        rooms = par_new((size_t)par_host.nodes * sizeof *rooms, NULL);
     }
     while (streams.count <
            run->route->crews.count * (size_t)(par_most_shares() * access_count(run)))

@@ -9,5 +9,6 @@ void *par_grow(void *items, size_t *capacity, size_t wanted, size_t item_size) {
     items = reallocarray(items, *capacity, item_size);
     if (!items)
         par_fail_memory(NULL);
+    par_use_huge_pages(items, *capacity * item_size);
     return items;
 }

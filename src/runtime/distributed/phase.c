@@ -11,6 +11,7 @@
 #include "runtime/distributed/run.h"
 #include "runtime/threads/forall.h"
 #include "runtime/threads/pool.h"
+#include "runtime/threads/profile.h"
 
 #include <string.h>
 
@@ -95,8 +96,10 @@ static void run_processes(const ParPhaseRun *run) {
         par_run_crew(run, crew, &crew->inner);
         par_set_stores_aside(crew);
     }
+    par_set_busy(false);
     if (fetches)
         par_finish_pieces(&route->fetches, fetched);
+    par_set_busy(true);
     par_keep_twins(&route->returns, returned);
     par_gather(run);
     par_open_collectives(run);
@@ -114,6 +117,12 @@ static void run_processes(const ParPhaseRun *run) {
     }
     if (sends_stores)
         par_send_stores(run);
+}
+
+static void await_others(ParSite site) {
+    par_set_busy(false);
+    par_transport_barrier(site);
+    par_set_busy(true);
 }
 
 static void run_phase(const void *data, size_t size) {
@@ -145,7 +154,7 @@ static void run_phase(const void *data, size_t size) {
             par_renew_version(route->blocks[k]);
             par_drop_old_copies(route->blocks[k]);
         }
-    par_transport_barrier(head->plan->site);
+    await_others(head->plan->site);
 }
 
 static void run_copy(const void *data, size_t size) {
@@ -257,6 +266,7 @@ void par_phase(const ParPhase *phase) {
                            phase->collective_count);
         return;
     }
+    par_begin_phase(phase->plan->site);
     ParBlock *blocks[phase->access_count + 1];
     for (int k = 0; k < phase->access_count; k++)
         blocks[k] = par_block_at(phase->accesses[k].base);
@@ -280,6 +290,7 @@ void par_phase(const ParPhase *phase) {
     par_on_all_hosts(run_phase, order.items, order.count);
     par_tally(PAR_BARRIERS);
     take_results(phase, blocks);
+    par_end_phase(true);
 }
 
 void par_run_everywhere(const ParPhase *phase) {
@@ -296,7 +307,9 @@ void par_run_everywhere(const ParPhase *phase) {
         par_forall(phase->plan, phase->captures);
         return;
     }
+    par_begin_phase(phase->plan->site);
     begin_order(phase, 0, 0);
     add_copies(phase, NULL);
     par_on_all_hosts(run_copy, order.items, order.count);
+    par_end_phase(true);
 }

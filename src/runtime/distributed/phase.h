@@ -86,11 +86,13 @@ static inline int64_t par_stage(void) {
     return par_present_stage;
 }
 
+// What one share of a node's processes wants by one access.
 typedef struct {
     PAR_LIST(uint64_t) wishes;
-    PAR_LIST(int32_t) owners; // of each wish
-    PAR_LIST(char) values;
-    char *next;
+    PAR_LIST(uint32_t) slots; // for each wish, where its value is
+    PAR_LIST(struct ParBatch) batches;
+    PAR_LIST(char) values; // batch after batch
+    const uint32_t *next_slot;
 } ParGathered;
 
 extern PAR_PER_THREAD ParGathered *par_gathered;
@@ -101,7 +103,8 @@ static inline void par_want(int64_t access, const void *place) {
 
 // The value at the next place that was wanted.
 static inline void *par_take(int64_t access, int64_t size) {
-    return (par_gathered[access].next += size) - size;
+    ParGathered *gathered = &par_gathered[access];
+    return gathered->values.items + *gathered->next_slot++ * size;
 }
 
 // These two give room for a value, which goes to the place after the phase, or by

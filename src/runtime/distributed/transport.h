@@ -76,3 +76,7 @@ void par_transport_global_or(ParSite site);
 // fastest, the ends of each axis count as neighbours, and there are at most as many places as
 // nodes. Place 0 gets node 0. Every host gets the same answer, without communication.
 void par_transport_embed(int rank, const int *extents, int32_t *nodes);
+// The same for a net, of which it is known which pairs of places talk to each other. There may be
+// more places than nodes. False if the machine has no better answer than the grid alone gives.
+bool par_transport_embed_net(int rank, const int *extents, const int32_t (*pairs)[2], size_t count,
+                             int32_t *nodes);
