@@ -174,7 +174,10 @@ static Code real_arithmetic(Printer *p, const Expr *expr, Code left, Code right)
     if (op == OP_MIN || op == OP_MAX)
         return c_code(p, BINDS_POSTFIX, C_OTHER, "par_%s_%s(%s, %s)", op == OP_MIN ? "min" : "max",
                       is_single(expr->type) ? "shortreal" : "real", left.text, right.text);
-    return c_infix(p, left, operators[op], right, op <= OP_SUBTRACT ? BINDS_SUM : BINDS_PRODUCT);
+    Code code =
+        c_infix(p, left, operators[op], right, op <= OP_SUBTRACT ? BINDS_SUM : BINDS_PRODUCT);
+    return op == OP_MULTIPLY ? c_code(p, BINDS_POSTFIX, C_OTHER, "PAR_ROUNDED(%s)", code.text)
+                             : code;
 }
 
 // Variables and their sums: nothing is stored, followed or checked.
