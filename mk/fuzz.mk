@@ -5,7 +5,7 @@ FUZZ := $(BUILD)/fuzz
 FUZZ_OPT ?= -O1
 FUZZ_SECONDS ?= 300
 FUZZ_FORMS ?= mod f90 f par
-FUZZ_COMPILE = clang $(PROJECT_FLAGS) -MMD -MP $(FUZZ_OPT) -gline-tables-only \
+FUZZ_COMPILE = clang $(PROJECT_FLAGS) $(CLANG_FLAGS) -MMD -MP $(FUZZ_OPT) -gline-tables-only \
                -fsanitize=address,undefined -fno-sanitize-recover=all
 # Tracing comparisons would halve the speed, and the dictionary supplies the words.
 FUZZ_COVERAGE := -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp,stack-depth
