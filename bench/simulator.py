@@ -12,6 +12,7 @@ KERNELS = [
     "matrix-product",
     "queens",
     "stencil-2d",
+    "elimination",
     "sim/branches",
     "sim/fibonacci",
     "nets/string",
@@ -25,7 +26,7 @@ def processor_seconds(command: list[str]) -> float:
     child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode:
         raise SystemExit(f"status {child.returncode}: {' '.join(command)}")
-    return usage.ru_utime + usage.ru_stime
+    return float(usage.ru_utime + usage.ru_stime)
 
 
 def best_of(runs: int, command: list[str]) -> float:
@@ -37,7 +38,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kernels", nargs="*", default=KERNELS, help="such as sim/branches")
     parser.add_argument("--parc", default="build/parc")
-    parser.add_argument("--machines", nargs="+", default=["hypercube:16", "triton1"])
+    parser.add_argument("--machines", nargs="+", default=["hypercube:16", "matisses"])
     parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_args()
     print(f"{'kernel':<16}{'one thread':>12}" + "".join(f"{m:>20}" for m in options.machines))

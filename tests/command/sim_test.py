@@ -14,7 +14,7 @@ WIRES = f"ts={TS},th={TH},tb={TB},op=0,tau=0"
 NETS = """MODULE Nets;
 FROM Args IMPORT GetArg;
 FROM Clock IMPORT Seconds;
-FROM InOut IMPORT Write, WriteInt, WriteLn;
+FROM InOut IMPORT WriteInt;
 CONST P = 8; Words = 25;
 VAR what : ARRAY [0..9] OF CHAR; found : BOOLEAN;
 DEFNET Ring(me = 0:P - 1) DIR = (Left, Right)
@@ -52,7 +52,9 @@ BEGIN
     ELSE
     END
   PAREND;
-  IF what[0] = "g" THEN WriteInt(k OF 0 + k OF 4, 0); WriteInt(TRUNC(Seconds() * 1.0E6 + 0.5), 4) END
+  IF what[0] = "g" THEN
+    WriteInt(k OF 0 + k OF 4, 0); WriteInt(TRUNC(Seconds() * 1.0E6 + 0.5), 4)
+  END
 END Nets.
 """
 
@@ -86,6 +88,22 @@ BEGIN
 END Split.
 """
 
+PRODUCT = """MODULE Product;
+FROM Args IMPORT GetArg;
+FROM RealInOut IMPORT WriteReal;
+VAR a, b, c : ARRAY [1..20] SPREAD, [1..20] OF REAL; word : ARRAY [0..3] OF CHAR; n : INTEGER;
+BEGIN
+  IF GetArg(word, 1) THEN n := 20 + ORD(word[1]) - ORD("0") END;
+  FORALL i : [1..20], j : [1..20] IN PARALLEL
+    a[i, j] := FLOAT(i + j); b[i, j] := FLOAT(i - j)
+  END;
+  FORALL i : [1..20], j : [1..20] IN PARALLEL VAR k : INTEGER; BEGIN
+    FOR k := 1 TO n DO c[i, j] := c[i, j] + a[i, k] * b[k, j] END
+  END;
+  WriteReal(c[1, 1] + c[20, 20] + c[7, 13], 12)
+END Product.
+"""
+
 
 class Simulated(CommandCase):
     def setUp(self) -> None:
@@ -114,7 +132,7 @@ class Times(Simulated):
         self.assert_figures(shift, nodes=8, time=7 * (TS + TH + size * TB), rounds=7, messages=56)
         self.assert_figures(shift, bytes=5600, max_hops=1, max_link_load=1, restarts=0, output="")
         self.assertEqual(shift["shares"], {"computing": 0, "communicating": 1, "waiting": 0})
-        self.assertEqual((shift["busiest_link"]["messages"], shift["busiest_link"]["bytes"]), (7, 700))
+        self.assert_figures(shift["busiest_link"], messages=7, bytes=700)
         for line in ("time: 434 µs", "rounds: 7", "messages: 56", "bytes: 5600", "waiting: 0.0%"):
             self.assertIn(line, shift["summary"].splitlines())
 
@@ -171,6 +189,18 @@ class Times(Simulated):
         self.assertEqual(figures["operations"], sum(int(cost or 0) for cost in shown))
         self.assertEqual(figures["time"], figures["operations"])
         self.assertAlmostEqual(figures["operations"], sum(costs.values()), delta=4)
+
+    def test_a_product_is_counted_as_it_is_written(self) -> None:
+        """Although it is computed in tiles that belong to no node."""
+        self.write("p.par", PRODUCT)
+        figures = self.figures("ring:4,op=1,tau=0,ts=0,th=0,tb=0", "--", "20")
+        self.assertEqual(figures["output"], self.output("interp", "p.par", "--", "20"))
+        parallel = figures["operations"] - figures["serial_operations"]
+        self.assertEqual(parallel, 20 * 20 * (4 + 4 + 20 * 12))
+        self.assertEqual(figures["time"], figures["serial_operations"] + parallel / 4)
+        failed = self.sim("ring:4", "--", "21")
+        self.assert_fails(failed, 3, "p.par:11:", "index 21 is outside [1..20]")
+        self.assertRegex(failed.errors, r", in process i = \d+, j = \d+\n")
 
     def test_modes(self) -> None:
         self.write("p.par", SPLIT)
@@ -253,15 +283,16 @@ class Command(Simulated):
             self.assertEqual(self.figures("matisses"), figures)
 
     def test_a_failure_has_no_figures(self) -> None:
-        self.write("p.par", program("WriteInt(N, 0); WriteInt(1 DIV zero, 0)", "CONST N = 1; VAR zero : INTEGER;"))
+        statements = "WriteInt(N, 0); WriteInt(1 DIV zero, 0)"
+        self.write("p.par", program(statements, "CONST N = 1; VAR zero : INTEGER;"))
         result = self.sim("ring:2", "-D", "N=5")
         self.assertEqual((result.status, result.output), (3, "5"))
         self.assertRegex(result.errors, r"\Ap.par:5:\d+: runtime error: division by zero\n\Z")
         self.assertFalse((self.folder / "f.json").exists())
 
     def test_the_report(self) -> None:
-        hostile = "(* </code></table><script>alert(1)</script> & *)"
-        self.write("p.par", LAPS.replace("40 DO", f"Count DO {hostile}").replace("VAR lap", "CONST Count = 20000; VAR lap"))
+        markup = "(* </code></table><script>alert(1)</script> & *)"
+        self.write("p.par", LAPS.replace("40 DO", f"20000 DO {markup}"))
         self.figures("ring:4,spares=1", "--fail", "node=1@5", "--report", "p.html")
         self.assertLess((self.folder / "p.html").stat().st_size, 100_000)
         with open_page(self.folder / "p.html") as page:
@@ -269,7 +300,7 @@ class Command(Simulated):
             self.assertEqual(len(page.texts(".timeline .lost")), 1)
             self.assertEqual(len(page.texts("#network svg")), 1)
             self.assertIn("20005", page.text("#summary"))
-            self.assertIn(hostile, page.texts(".listing code")[8])
+            self.assertIn(markup, page.texts(".listing code")[8])
             sending = page.texts(".listing tr:nth-child(12) td")
             self.assertEqual(sending[2:5], ["20005", "80020", "320080"])
 

@@ -18,14 +18,18 @@ typedef struct {
 struct Counting {
     Var *counters;
     VEC(CountedSpan) spans;
-    VEC(size_t) twins; // each with the next counter: the common statements of two branches
+    VEC(size_t) twins;    // each with the next counter: the common statements of two branches
+    Map uncounted, unrun; // statements that only run, and blocks that only count
 };
 
+void tile_simulated_products(Lowering *lowering);
 void count_operations(Lowering *lowering);
 void finish_counting(Lowering *lowering);
 
 // ---- What the files of this folder share
 
+Counting *counting_of(const Lowering *lowering);
+void keep_only_ticks(Stmt *block);
 // The procedure that a call names; NULL for a procedure value, and for what is no call.
 const Proc *named_callee(const Expr *expr);
 bool is_runtime_proc(const Proc *proc);

@@ -38,7 +38,7 @@ static bool localise(Stmt *stmt, void *context) {
 }
 
 Stmt *with_own_counts(const Lowering *lowering, Stmt *loop) {
-    Localiser localiser = {lowering->arena, .counters = lowering->report->counting->counters};
+    Localiser localiser = {lowering->arena, .counters = counting_of(lowering)->counters};
     search_stmt(&(Search){.stmt = localise, .context = &localiser}, loop);
     if (!localiser.counts.count)
         return loop;
@@ -99,7 +99,7 @@ void finish_counting(Lowering *lowering) {
     FOR_EACH (proc, program->procs)
         localise_in(lowering, (*proc)->body);
     transform_statements(lowering, announce_outside);
-    Body body = declare_counters(lowering, lowering->report->counting);
+    Body body = declare_counters(lowering, counting_of(lowering));
     body_append(lowering->arena, &body, program->main->body);
     program->main->body = body;
 }

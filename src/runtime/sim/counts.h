@@ -7,7 +7,7 @@
 
 // The program makes these calls first. Twins are a counter and the next one, for the statements
 // that two branches have in common.
-void par_open_counters(const uint64_t *counters, int64_t count);
+void par_open_counters(const uint64_t *all, int64_t count);
 void par_declare_twins(int64_t first);
 
 const uint64_t *par_counters(int32_t *count);
