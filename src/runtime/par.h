@@ -82,10 +82,12 @@ typedef void (*ParProc)(void);
 #define PAR_FOR_DOWN(T, i, from, to, step)                                                         \
     for (T i = (from), par_more = i >= (to); par_more;                                             \
          par_more = (uint64_t)i - (uint64_t)(to) >= (step), i = (T)((uint64_t)i - (step)))
-// The same with step 1 and fewer than 2^64 iterations, in a form that C compilers can count.
+// The same with step 1 and fewer than 2^64 iterations, in a form that C compilers can count. The
+// index must not seem to wrap round, or they would take its subscripts for scattered ones.
 #define PAR_FOR_EACH(T, i, from, to)                                                               \
-    for (T i = (from), par_end = i <= (to) ? (T)((uint64_t)(to) + 1) : i; i != par_end;            \
-         i = (T)((uint64_t)i + 1))
+    for (T par_from = (from), i = par_from, par_done = 0,                                          \
+           par_all = i <= (to) ? (T)((uint64_t)(to) - (uint64_t)i + 1) : 0;                        \
+         par_done != par_all && (i = par_from + par_done, true); par_done++)
 
 // A string constant that is padded with zeros to `size` bytes.
 #define PAR_PADDED(size, text)                                                                     \
