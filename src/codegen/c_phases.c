@@ -146,7 +146,10 @@ void c_start_phase(Printer *p, const Function *inner, const char *name, const ch
     FOR_EACH (contribution, inner->contributions)
         c_append(p, &collectives, "{%s}, ", c_describe_contribution(p, contribution));
     c_line(p, "%s(&(ParPhase){&%s_plan, &par_routes, %s, par_accesses, %zu%s});",
-           distribution->is_everywhere ? "par_run_everywhere" : "par_phase", name, captures, count,
+           distribution->is_everywhere ? "par_run_everywhere"
+           : distribution->stays_home  ? "par_run_at_home"
+                                       : "par_phase",
+           name, captures, count,
            collectives.count ? arena_format(p->arena, ", (ParCollective[]){%s}, %zu",
                                             collectives.items, inner->contributions.count)
                              : "");

@@ -1,7 +1,10 @@
 #include "ir/distribution.h"
 
+#include "ir/build.h"
+
 Distribution *distribution_copy(Arena *arena, const Distribution *distribution) {
-    Distribution *copy = NEW(arena, Distribution, .is_everywhere = distribution->is_everywhere);
+    Distribution *copy = arena_copy(arena, distribution, sizeof *copy);
+    copy->sections.count = copy->sections.capacity = 0;
     FOR_EACH (section, distribution->sections) {
         Section own = *section;
         own.subscripts.count = own.subscripts.capacity = 0;
@@ -16,6 +19,14 @@ static void add_given(Arena *arena, ExprSlots *slots, Expr **const *more, size_t
     for (size_t k = 0; k < count; k++)
         if (*more[k])
             PUSH(arena, slots, more[k]);
+}
+
+Distribution *distribution_clone(Arena *arena, const Distribution *distribution) {
+    Distribution *clone = distribution_copy(arena, distribution);
+    ExprSlots slots = distribution_exprs(arena, clone);
+    FOR_EACH (slot, slots)
+        **slot = expr_copy(arena, **slot);
+    return clone;
 }
 
 ExprSlots distribution_exprs(Arena *arena, const Distribution *distribution) {

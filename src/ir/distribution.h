@@ -1,4 +1,4 @@
-// The plan of a FORALL whose processes are spread over the nodes of a machine: what they access.
+// The plan of an outermost FORALL on a machine with distributed memory: what its processes access.
 // Serial code evaluates its expressions just before the FORALL; none of them can fail. The fields
 // are those of runtime/distributed/phase.h, which says what they mean.
 #pragma once
@@ -45,6 +45,7 @@ typedef struct {
 struct Distribution {
     VEC(Section) sections;
     bool is_everywhere; // each host runs all the processes, which read only
+    bool stays_home;    // node 0 runs them all, and the sections just say what it must borrow
 };
 
 typedef VEC(Expr **) ExprSlots;
@@ -52,3 +53,5 @@ typedef VEC(Expr **) ExprSlots;
 // A copy whose expressions can be replaced, and the places of those.
 Distribution *distribution_copy(Arena *arena, const Distribution *distribution);
 ExprSlots distribution_exprs(Arena *arena, const Distribution *distribution);
+// A copy with expressions of its own.
+Distribution *distribution_clone(Arena *arena, const Distribution *distribution);

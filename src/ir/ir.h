@@ -257,7 +257,7 @@ typedef struct {
     uint64_t least_run; // fewer neighbouring processes than this run poorly
     bool may_wait, prints;
     bool goes_down_columns;     // neighbouring processes use elements that lie a row apart
-    Distribution *distribution; // set if the processes are spread over the nodes of a machine
+    Distribution *distribution; // on distributed memory; without one it runs on node 0
 } Forall;
 
 typedef enum {

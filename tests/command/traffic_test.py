@@ -9,6 +9,7 @@ LINES = ["SPREAD", "CYCLE", "LOCAL", "RANDOM"]
 GRIDS = ["SPREAD, [0..15] LOCAL", "SBLOCK, [0..15] SBLOCK", "CBLOCK, [0..15] CBLOCK"]
 GRIDS += ["CYCLE, [0..15] CYCLE"]
 EACH = "FORALL i : [0..63] IN SYNC"
+PRINT = "WriteInt(TRUNC(a0[i]), 2)"
 REAL = 8
 
 # On four nodes: what is done, and its rounds, messages and bytes.
@@ -43,6 +44,8 @@ CASES: list[tuple[str, int, int, int]] = [
     (f"{EACH} x := REDUCE(MAX, a1[i]) END", 1, 3, 3 * REAL),
     (f"{EACH} x := REDUCE(+, a0[i]) END", 1, 3, 48 * REAL),
     (f"{EACH} a0[i] := 1.0 END; x := a0[3] + a0[40] + a0[40]", 0, 1, REAL),
+    # What prints runs on node 0, and borrows no more than it uses.
+    (f"{EACH} a0[i] := 1.0 END; FORALL i : [30..33] IN SYNC {PRINT} END", 0, 2, 4 * REAL),
 ]
 
 PROGRAM = """MODULE Traffic;

@@ -71,7 +71,8 @@ static bool follow_call(Expr *expr, void *chooser) {
 static bool follow_statement(Stmt *stmt, void *context) {
     Chooser *chooser = context;
     const Distribution *distribution = stmt->kind == STMT_FORALL ? stmt->forall.distribution : NULL;
-    for (size_t k = 0; distribution && k < distribution->sections.count; k++) {
+    for (size_t k = 0;
+         distribution && !distribution->stays_home && k < distribution->sections.count; k++) {
         const Section *section = &distribution->sections.items[k];
         bool stores = section->role > ROLE_READS && section->role != ROLE_GATHERS;
         Var *var = variable_behind(chooser, section->base);

@@ -77,7 +77,7 @@ static void borrow_whole(Borrower *b, const Footprint *footprint, const Expr *pl
 static void borrow_for_forall(Borrower *b, const Stmt *forall) {
     Footprint footprint = footprint_of(b->lowering, forall);
     FOR_EACH (access, footprint.accesses)
-        if (access->use != USE_NAMED)
+        if (access->use != USE_NAMED && !(access->place && forall->forall.distribution))
             borrow_whole(b, &footprint, access->place, purpose_of(access->use));
     b->must_join |= footprint.traits & TRAIT_VISIBLE;
 }
@@ -212,21 +212,37 @@ static void borrow_for_phase(Borrower *b, Stmt *stmt) {
     FOR_EACH (capture, forall->captures)
         if (capture->by_value && capture->var->is_distributed)
             precede_with(b, loan_of(b, expr_var(b->arena, capture->var), TO_READ));
-    forall->distribution = distribution_copy(b->arena, forall->distribution);
+    forall->distribution = distribution_clone(b->arena, forall->distribution);
     ExprSlots slots = distribution_exprs(b->arena, forall->distribution);
-    FOR_EACH (slot, slots) {
-        **slot = expr_copy(b->arena, **slot);
+    FOR_EACH (slot, slots)
         borrow_in(b, *slot);
-    }
+}
+
+// NULL if none of the sections can be of a distributed array.
+static Distribution *what_to_borrow(const Borrower *b, const Distribution *distribution) {
+    Distribution *kept = NEW(b->arena, Distribution, .stays_home = true);
+    FOR_EACH (section, distribution->sections)
+        if (section->base->kind != EXPR_ADDRESS ||
+            may_be_distributed(b->lowering, section->base->operand))
+            PUSH(b->arena, &kept->sections, *section);
+    return kept->sections.count ? kept : NULL;
+}
+
+static void borrow_for_outermost(Borrower *b, Stmt *stmt) {
+    Forall *forall = &stmt->forall;
+    if (!forall->distribution || forall->distribution->stays_home)
+        borrow_for_forall(b, stmt);
+    if (forall->distribution && forall->distribution->stays_home)
+        forall->distribution = what_to_borrow(b, forall->distribution);
+    if (forall->distribution)
+        borrow_for_phase(b, stmt);
 }
 
 static Stmt *borrow_in_head(Borrower *b, Stmt *stmt) {
     if (stmt->kind == STMT_ASSIGN || stmt->kind == STMT_COMBINE)
         return borrow_in_update(b, stmt);
-    if (stmt->kind == STMT_FORALL && stmt->forall.distribution)
-        borrow_for_phase(b, stmt);
-    else if (stmt->kind == STMT_FORALL)
-        borrow_for_forall(b, stmt);
+    if (stmt->kind == STMT_FORALL)
+        borrow_for_outermost(b, stmt);
     FOR_EACH_EXPR (expr, stmt)
         borrow_in(b, expr);
     return stmt;

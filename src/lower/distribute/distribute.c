@@ -8,10 +8,31 @@
 
 enum { SMALLEST_SPREAD_COPY = 256 }; // bytes
 
+// Left without a plan, the FORALL borrows whole arrays.
+static void plan_at_home(Lowering *lowering, Stmt *forall) {
+    Phase phase = {lowering, lowering->arena, forall, region_of(lowering, forall)};
+    Footprint footprint = footprint_of(lowering, forall);
+    Distribution distribution = {.stays_home = true};
+    if (forall->forall.indices.count > MOST_DISTRIBUTED_INDICES || footprint.traits & TRAIT_WAITS)
+        return;
+    FOR_EACH (access, footprint.accesses) {
+        if (!access->place || access->use == USE_NAMED)
+            continue;
+        Described described;
+        if (!describe_place(&phase, access->place, access->scope, &described))
+            return;
+        described.section.role = access->use & USE_CHANGE ? ROLE_MAY_STORE : ROLE_READS;
+        PUSH(phase.arena, &distribution.sections, described.section);
+    }
+    forall->forall.distribution = distribution_clone(phase.arena, &distribution);
+}
+
 static void plan(Lowering *lowering, const Proc *proc, Stmt *forall) {
     const ForallOrigin *origin = forall->forall.origin;
     const char *obstacle =
         origin->part ? plan_part(lowering, forall) : plan_phase(lowering, proc, forall);
+    if (obstacle && !origin->part)
+        plan_at_home(lowering, forall);
     ForallReport *report = report_for(lowering->arena, lowering->report, origin);
     report->is_distributed |= !obstacle;
     report->obstacle = report->obstacle ? report->obstacle : obstacle;

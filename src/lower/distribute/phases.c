@@ -426,10 +426,7 @@ const char *plan_phase(Lowering *lowering, const Proc *proc, Stmt *forall) {
     FOR_EACH (use, planner.uses)
         if (use->is_sent)
             send(&planner, use->stmt, numbers[use - planner.uses.items]);
-    forall->forall.distribution = distribution_copy(arena, planner.distribution);
-    ExprSlots slots = distribution_exprs(arena, forall->forall.distribution);
-    FOR_EACH (slot, slots)
-        **slot = expr_copy(arena, **slot);
+    forall->forall.distribution = distribution_clone(arena, planner.distribution);
     return NULL;
 }
 
@@ -452,6 +449,7 @@ void add_guides(Arena *arena, Body body) {
         if (home_of(stmt)) {
             leader = stmt;
         } else if (leader && stmt->kind == STMT_FORALL && stmt->forall.distribution &&
+                   !stmt->forall.distribution->stays_home &&
                    stmt->forall.origin == leader->forall.origin && same_ranges(stmt, leader)) {
             Distribution guide = {0};
             PUSH(arena, &guide.sections, *home_of(leader));

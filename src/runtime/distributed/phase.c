@@ -229,16 +229,12 @@ static bool has_only_common_data(const ParPhase *phase) {
     return true;
 }
 
-// With none, or too many, the threads' own FORALL knows what to do.
+// With none, or too many, node 0 knows what to do.
 static bool has_processes(const ParPhase *phase) {
     uint64_t count = 1;
     for (uint32_t k = 0; k < phase->plan->rank; k++)
         count = par_times(count, ((const ParRange *)phase->captures)[k].count);
     return count > 0 && count <= INT64_MAX;
-}
-
-static void *result_place(const ParCollective *collective) {
-    return par_borrow(collective->target, (int64_t)par_element_size(collective), PAR_TO_STORE);
 }
 
 static void take_results(const ParPhase *phase, ParBlock *const *blocks) {
@@ -247,7 +243,9 @@ static void take_results(const ParPhase *phase, ParBlock *const *blocks) {
         const ParCollective *collective = &phase->collectives[k];
         if (collective->is_scan)
             continue;
-        par_store(collective, result_place(collective), results.items[k]);
+        void *place =
+            par_borrow(collective->target, (int64_t)par_element_size(collective), PAR_TO_STORE);
+        par_store(collective, place, results.items[k]);
         size += par_element_size(collective);
     }
     for (int k = 0; k < phase->access_count; k++)
@@ -259,11 +257,7 @@ static void take_results(const ParPhase *phase, ParBlock *const *blocks) {
 
 void par_phase(const ParPhase *phase) {
     if (!has_processes(phase)) {
-        for (int k = 0; k < phase->collective_count; k++)
-            if (!phase->collectives[k].is_scan)
-                result_place(&phase->collectives[k]);
-        par_forall_collect(phase->plan, phase->captures, phase->collectives,
-                           phase->collective_count);
+        par_run_at_home(phase);
         return;
     }
     par_begin_phase(phase->plan->site);

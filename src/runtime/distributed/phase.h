@@ -75,6 +75,8 @@ void par_phase(const ParPhase *phase);
 // Has every host run all the processes, on its own copy of what they read. If some of that is the
 // first host's alone, they run only there.
 void par_run_everywhere(const ParPhase *phase);
+// Runs them all on node 0, which borrows what they access.
+void par_run_at_home(const ParPhase *phase);
 
 // ---- For the processes. The first argument is the number of an access.
 
