@@ -24,14 +24,12 @@ static const char *shape(Printer *p, const Type *type) {
                         rank ? dimensions.items : "{0}");
 }
 
-static bool has_allocator(const Type *type) {
-    return type->kind == TYPE_ARRAY &&
-           (type->array.allocator != ALLOCATOR_NONE || has_allocator(type->array.element));
-}
-
 const char *c_open_array(Printer *p, const Var *var) {
     const Type *type = var->type;
-    const char *flags = !var->is_scratch ? "PAR_ZEROED" : has_allocator(type) ? "0" : "PAR_FOLLOWS";
+    bool follows = (var->is_scratch || var->is_expanded) && !type_has_allocator(type);
+    const char *flags = !var->is_scratch ? (follows ? "PAR_ZEROED | PAR_FOLLOWS" : "PAR_ZEROED")
+                        : follows        ? "PAR_FOLLOWS"
+                                         : "0";
     const char *array = arena_format(p->arena, "par_open_array(%s, %s, %s, %s)", c_size(p, type),
                                      shape(p, type), flags, c_position(p, var->span));
     if (var->is_scratch || type_starts_as_zero(type))

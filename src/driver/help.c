@@ -25,7 +25,7 @@ static void print_overview(FILE *out) {
     for (SharedOption option = 0; option < SHARED_OPTION_COUNT; option++)
         print_option(&shared_options[option], out);
     fputs("\nEnvironment: CC and CFLAGS choose the C compiler; NO_COLOR turns colour off.\n"
-          "A built program reads PAR_THREADS=N and PAR_STATS=1.\n"
+          "A built program reads PAR_THREADS=N, PAR_STATS=1 and PAR_PROFILE=1.\n"
           "\nExit status: 0 success, 1 program rejected, 2 wrong usage or missing file or tool,\n"
           "3 run-time error, 4 race or model violation.\n",
           out);

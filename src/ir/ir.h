@@ -40,10 +40,12 @@ struct Var {
     bool owns_target;
     Var *owned;
     // Set by lowering
-    bool is_exposed; // a pointer may lead into it
-    bool is_bound;   // holds a loop's bound, and is assigned once
-    bool is_tally;   // the processes of a strip count in it, one after another
-    bool is_table;   // a small array that many processes read whole
+    bool is_exposed;  // a pointer may lead into it
+    bool is_bound;    // holds a loop's bound, and is assigned once
+    bool is_expanded; // a private variable that has become an array, with an element for each
+                      // process
+    bool is_tally;    // the processes of a strip count in it, one after another
+    bool is_table;    // a small array that many processes read whole
     // Plan
     bool is_distributed; // its elements are on their owners; a parameter may stand for such
     Expr *view;          // a local array that is only a name for this designator

@@ -154,6 +154,11 @@ bool type_same_signature(const Type *a, const Type *b) {
     return true;
 }
 
+bool type_has_allocator(const Type *type) {
+    return type->kind == TYPE_ARRAY &&
+           (type->array.allocator != ALLOCATOR_NONE || type_has_allocator(type->array.element));
+}
+
 const char *allocator_name(Allocator allocator) {
     static const char *const names[] = {"",       "LOCAL",  "SPREAD", "CYCLE",
                                         "RANDOM", "SBLOCK", "CBLOCK"};

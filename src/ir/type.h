@@ -126,4 +126,5 @@ Wide type_length(const Type *array);
 // Same parameter and result types; open arrays are compared by their elements.
 bool type_same_signature(const Type *a, const Type *b);
 
+bool type_has_allocator(const Type *type); // in any dimension of an array
 const char *allocator_name(Allocator allocator);

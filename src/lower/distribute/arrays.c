@@ -95,7 +95,7 @@ static bool should_distribute(const Chooser *chooser, const Var *var) {
         (var->is_exposed && chooser->lowering->program->uses_addresses))
         return false;
     bool is_stored = type->kind == TYPE_ARRAY && use_of(chooser, var) & IS_STORED;
-    return is_stored || has_allocator(type) || type_is_dynamic(type) ||
+    return is_stored || type_has_allocator(type) || type_is_dynamic(type) ||
            type->size > LARGEST_BROADCAST;
 }
 

@@ -226,10 +226,12 @@ static int claim_of(const Planner *planner, const Use *use) {
     FOR_EACH (subscript, described->section.subscripts)
         if (!is_linear(subscript))
             return 0;
-    int rank = is_own_contribution(use)                                 ? CLAIM_SCAN
-               : described->variable && described->variable->is_scratch ? CLAIM_TEMPORARY
-               : use->access->use & USE_CHANGE                          ? CLAIM_STORE
-                                                                        : CLAIM_READ;
+    int rank = is_own_contribution(use) ? CLAIM_SCAN
+               : described->variable &&
+                       (described->variable->is_scratch || described->variable->is_expanded)
+                   ? CLAIM_TEMPORARY
+               : use->access->use & USE_CHANGE ? CLAIM_STORE
+                                               : CLAIM_READ;
     bool is_central = array_at_indices(use->access->place, planner->phase.forall);
     return described->indices && !described->is_vague
                ? rank * CLAIM_RANK + described->indices * CLAIM_INDEX + is_central

@@ -49,7 +49,6 @@ bool describe_place(const Phase *phase, const Expr *place, const Scope *scope,
                     Described *described);
 // The variable that points to the memory that lowering names `owned`, if it is a global.
 Var *owner_of(const Program *program, const Var *owned);
-bool has_allocator(const Type *type);
 bool holds_pointers(const Type *type);
 
 // ---- stages.c

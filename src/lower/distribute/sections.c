@@ -6,11 +6,6 @@
 // Bytes. An array without allocators up to this size is sent whole rather than gathered.
 enum { SMALL_TABLE = 4096 };
 
-bool has_allocator(const Type *type) {
-    return type->kind == TYPE_ARRAY &&
-           (type->array.allocator != ALLOCATOR_NONE || has_allocator(type->array.element));
-}
-
 bool holds_pointers(const Type *type) {
     if (type->kind == TYPE_ARRAY)
         return holds_pointers(type->array.element);
@@ -145,7 +140,7 @@ bool describe_place(const Phase *phase, const Expr *place, const Scope *scope,
     described->indices = __builtin_popcount(selector.indices);
     bool is_small = !type_is_dynamic(root->type) && root->type->size <= SMALL_TABLE;
     described->is_vague =
-        has_allocator(root->type)
+        type_has_allocator(root->type)
             ? selector.misses_allocated
             : !is_small && (selector.misses_first || (selector.misses_any && !selector.indices));
     return true;
