@@ -104,6 +104,18 @@ BEGIN
 END Product.
 """
 
+SAVED = """program saved
+  integer, parameter :: n = 2 ** 14
+  integer a(n spread), b(n spread), i
+  forall (i = 1:n) a(i) = i
+  open (10, file = 'saved', form = 'unformatted')
+  write (10) a
+  rewind (10)
+  read (10) b
+  print '(l1)', all(a == b)
+end program
+"""
+
 
 class Simulated(CommandCase):
     def setUp(self) -> None:
@@ -111,8 +123,8 @@ class Simulated(CommandCase):
         self.variables["CFLAGS"] = "-O0"
 
     def sim(self, machine: str, *words: str, text: str = "") -> Result:
-        command = [self.setup.parc, "sim", "p.par", "--machine", machine, "--json", "f.json"]
-        return self.setup.run([*command, *words], self.folder, self.variables, text)
+        command = (self.setup.parc, "sim", "p.par", "--machine", machine, "--json", "f.json")
+        return self.setup.run((*command, *words), self.folder, self.variables, text)
 
     def figures(self, machine: str, *words: str, text: str = "") -> Any:
         result = self.sim(machine, *words, text=text)
@@ -214,6 +226,13 @@ class Times(Simulated):
         self.assertEqual(time_with("tau=10,mode=simd"), 2 + 6 + 5 - 3)
         self.assertEqual(time_with("tau=10,mode=samd"), 2 + 6 + 5 - 3)
         self.assertEqual(time_with("tau=0,mode=samd"), 2 + 6)
+
+    def test_disks(self) -> None:
+        self.write("p.par", SAVED)
+        size, keys = 4 * 2**14, "op=0,tau=0,ts=0,th=0,tb=0,td=1"
+        for machine, disks in ("ring:8", 1), ("ring:8,disks=2", 4), ("ring:16,disks=2", 8):
+            figures = self.figures(f"{machine},{keys}")
+            self.assert_figures(figures, time=2 * size / disks, disk_bytes=2 * size, output="T\n")
 
 
 class Faults(Simulated):
