@@ -35,6 +35,7 @@ static const struct {
     [INTRINSIC_BEGIN_PART] = {"par_begin_part", true},
     [INTRINSIC_ENTER_NODE] = {"par_enter_node", false},
     [INTRINSIC_IN_NODE] = {"par_in_node", false},
+    [INTRINSIC_IN_PART] = {"par_in_part", false},
     [INTRINSIC_MEET] = {"par_meet", true, "par_meet_hosted"},
     [INTRINSIC_ARRIVE] = {"par_arrive_at", true},
     [INTRINSIC_EXCHANGE] = {"par_exchange", false},

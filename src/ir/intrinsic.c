@@ -32,6 +32,7 @@ const IntrinsicInfo intrinsics[INTRINSIC_COUNT] = {
     [INTRINSIC_BEGIN_PART] = {"BeginPart", "a", NULL},
     [INTRINSIC_ENTER_NODE] = {"EnterNode", "aw", NULL},
     [INTRINSIC_IN_NODE] = {"InNode", "", &type_boolean},
+    [INTRINSIC_IN_PART] = {"InPart", "", &type_boolean},
     [INTRINSIC_MEET] = {"Meet", "w", NULL},
     [INTRINSIC_ARRIVE] = {"Arrive", "w", NULL},
     [INTRINSIC_EXCHANGE] = {"Exchange", "a", &type_longint},

@@ -64,6 +64,7 @@ typedef enum {
     INTRINSIC_BEGIN_PART, // (net)
     INTRINSIC_ENTER_NODE, // (net, node)
     INTRINSIC_IN_NODE,    // (): BOOLEAN
+    INTRINSIC_IN_PART,    // (): whether a node or one of its descendants is running
     // Waits until all nodes have come to a point, which must be the same. Point 0 ends the part.
     // Unless they have made offers, their output appears.
     INTRINSIC_MEET, // (point)
@@ -122,5 +123,6 @@ extern const IntrinsicInfo intrinsics[INTRINSIC_COUNT];
 
 // All the net intrinsics but those that only ask where something is.
 static inline bool intrinsic_acts_on_net(Intrinsic which) {
-    return which >= INTRINSIC_OPEN_NET && which != INTRINSIC_LOCATE && which != INTRINSIC_IN_NODE;
+    return which >= INTRINSIC_OPEN_NET && which != INTRINSIC_LOCATE && which != INTRINSIC_IN_NODE &&
+           which != INTRINSIC_IN_PART;
 }

@@ -101,6 +101,10 @@ static Value in_node(NetCall call) {
     return (Value){.whole = net_is_node(call.one->members[0])};
 }
 
+static Value in_part(NetCall call) {
+    return (Value){.whole = call.one->members[0]->node != NULL};
+}
+
 // Each has one of the two.
 static const struct {
     void (*procedure)(NetCall call);
@@ -119,6 +123,7 @@ static const struct {
     [INTRINSIC_BEGIN_PART] = {.procedure = meeting_begin_part},
     [INTRINSIC_ENTER_NODE] = {.procedure = meeting_enter_node},
     [INTRINSIC_IN_NODE] = {.function = in_node},
+    [INTRINSIC_IN_PART] = {.function = in_part},
     [INTRINSIC_MEET] = {.procedure = meet},
     [INTRINSIC_ARRIVE] = {.procedure = arrive},
     [INTRINSIC_EXCHANGE] = {.function = exchange},

@@ -19,6 +19,8 @@ static bool note_phase(Stmt *stmt, void *context) {
     if (stmt->kind != STMT_FORALL || !stmt->forall.origin || !stmt->forall.origin->part)
         return false;
     Forall *phase = &stmt->forall;
+    if (phase->is_anonymous) // the one process of a host
+        return false;
     const Forall *dearest = map_get(&census->dearest, phase->origin->part);
     if (!dearest || costs_more(phase, dearest))
         map_put(census->arena, &census->dearest, phase->origin->part, phase);

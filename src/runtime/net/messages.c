@@ -166,10 +166,7 @@ void par_end_receive(ParSite site) {
 }
 
 int64_t par_received(const char *direction, int64_t subscript, ParSite site) {
-    const ParProcess *process = &par_self; // which may be a node's child
-    while (!process->node && process->job)
-        process = &process->job->parent;
-    const ParNode *node = process->node;
+    const ParNode *node = par_enclosing_node();
     if (!node)
         par_fail("RECEIVED outside a parallel part", site);
     return node->ports[par_find_link(node->net, direction, subscript, site)].received;

@@ -42,6 +42,18 @@ static inline bool par_in_node(void) {
     return par_self.node != NULL;
 }
 
+// The node that is running, or whose descendant is; NULL if there is none.
+static inline const struct ParNode *par_enclosing_node(void) {
+    const ParProcess *process = &par_self;
+    while (!process->node && process->job)
+        process = &process->job->parent;
+    return process->node;
+}
+
+static inline bool par_in_part(void) {
+    return par_enclosing_node() != NULL;
+}
+
 // The collective's target is the node's value.
 void par_offer(const ParCollective *collective);
 void par_accept(void *result);

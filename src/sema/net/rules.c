@@ -1,5 +1,6 @@
 // The rules that look at whole parts and at the procedures which they call: what may stand where,
-// and that nodes leave serial data alone. Calls through procedure variables are not followed.
+// and that nodes leave serial data alone. Calls through procedure variables are not followed: a
+// procedure that may not run in a part stops the program if it gets there that way.
 #include "ir/walk.h"
 #include "sema/net/state.h"
 
@@ -23,6 +24,7 @@ typedef struct {
     Map declared;
     const Proc *proc; // NULL for a part, which keeps every deed and not just one of each sort
     int visited;      // in which pass
+    bool is_guarded;
 } Conduct;
 
 typedef struct {
@@ -143,12 +145,16 @@ static void note_call(Rules *rules, const Expr *call) {
     }
 }
 
+static bool concerns_global(Deed deed) {
+    return deed.var && deed.var->kind == VAR_GLOBAL && is_users(deed.span);
+}
+
 // A procedure that is passed as an argument is taken to be called.
 static void note_value(Rules *rules, const Expr *value) {
     const Conduct *conduct = conduct_of(rules, value->proc);
     for (size_t k = 0; k < conduct->deeds.count; k++) {
         Deed deed = conduct->deeds.items[k];
-        if (deed.var && deed.var->kind == VAR_GLOBAL && is_users(deed.span))
+        if (concerns_global(deed))
             add_deed(rules, (Deed){deed.kind, deed.var, deed.span, value->span});
     }
 }
@@ -212,15 +218,18 @@ static bool has_message(const Diagnostics *diagnostics, Span span) {
     return false;
 }
 
+static const char *complaint_about(Arena *arena, Deed deed) {
+    if (deed.kind == DEED_FOLLOW)
+        return arena_format(arena,
+                            "a parallel part cannot follow '%s', a pointer made outside its node",
+                            deed.var->name);
+    return arena_format(arena, "a parallel part cannot assign the serial variable '%s'",
+                        deed.var->name);
+}
+
 static void report_deed(Nets *nets, Deed deed) {
     Diagnostics *diagnostics = nets->diagnostics;
-    if (deed.kind != DEED_FOLLOW)
-        report_error(diagnostics, deed.span,
-                     "a parallel part cannot assign the serial variable '%s'", deed.var->name);
-    else
-        report_error(diagnostics, deed.span,
-                     "a parallel part cannot follow '%s', a pointer made outside its node",
-                     deed.var->name);
+    report_error(diagnostics, deed.span, "%s", complaint_about(nets->arena, deed));
     if (deed.call.source)
         report_hint(diagnostics, "the part comes here through its call at %s:%d",
                     deed.call.source->path, span_position(deed.call).line);
@@ -237,6 +246,37 @@ static void check_part(Rules *rules, const Part *part) {
     FOR_EACH (deed, conduct.deeds)
         if (deed->kind != DEED_SEND && !has_message(rules->nets->diagnostics, deed->span))
             report_deed(rules->nets, *deed);
+}
+
+// ---- Procedure values
+
+static void guard(Rules *rules, Proc *proc) {
+    Arena *arena = rules->nets->arena;
+    Conduct *conduct = map_get(&rules->conducts, proc);
+    FOR_EACH (deed, conduct->deeds)
+        if (concerns_global(*deed) && !conduct->is_guarded) {
+            Stmt *trap = stmt_trap(arena, deed->span, complaint_about(arena, *deed));
+            Body body = body_of(arena, stmt_if(arena, expr_intrinsic(arena, INTRINSIC_IN_PART),
+                                               body_of(arena, trap), (Body){0}));
+            body.items[0]->span = (Span){0};
+            body_append(arena, &body, proc->body);
+            proc->body = body;
+            conduct->is_guarded = true;
+        }
+}
+
+static bool guard_values(Expr *expr, void *rules) {
+    FOR_EACH_OPERAND (operand, expr)
+        if ((*operand)->kind == EXPR_PROC && (expr->kind != EXPR_CALL || operand_at > 0))
+            guard(rules, (*operand)->proc);
+    return false;
+}
+
+static bool guard_stored_values(Stmt *stmt, void *rules) {
+    FOR_EACH_EXPR (expr, stmt)
+        if ((*expr)->kind == EXPR_PROC)
+            guard(rules, (*expr)->proc);
+    return false;
 }
 
 // ---- Where statements stand
@@ -306,5 +346,6 @@ void check_net_rules(Nets *nets) {
         rules.open_send = (Span){0};
         search_body(&(Search){.expr = check_round, .context = &rules}, (*proc)->body);
         check_placings(nets, NULL, (*proc)->body);
+        search_body(&(Search){guard_stored_values, guard_values, .context = &rules}, (*proc)->body);
     }
 }
