@@ -12,6 +12,7 @@ typedef struct {
     const ParPhaseRun *run;
     const ParCrew *crew;
     const ParSpans *spans;
+    uint64_t before, count; // of the processes
 } Shift;
 
 int par_most_shares(void) {
@@ -28,11 +29,14 @@ static const ParSpan *span_with(const ParSpans *spans, uint64_t before) {
     return &spans->items[first];
 }
 
+static uint64_t portion(uint64_t count, uint64_t parts, uint64_t all_parts) {
+    return (uint64_t)((ParWide)count * parts / all_parts);
+}
+
 static void run_share(const Shift *shift, int share) {
     const ParPhaseRun *run = shift->run;
-    ParWide count = par_processes_in(shift->spans);
-    uint64_t done = (uint64_t)(count * share / (ParWide)shift->shares.count);
-    uint64_t end = (uint64_t)(count * (share + 1) / (ParWide)shift->shares.count);
+    uint64_t done = shift->before + portion(shift->count, (uint64_t)share, shift->shares.count);
+    uint64_t end = shift->before + portion(shift->count, (uint64_t)share + 1, shift->shares.count);
     par_use_gathered(run, shift->crew, share);
     for (const ParSpan *span = span_with(shift->spans, done); done < end; span++) {
         uint64_t from = span->from + done - span->before;
@@ -55,7 +59,8 @@ static void run_shares(const ParWork *work) {
 }
 
 void par_run_crew(const ParPhaseRun *run, const ParCrew *crew, const ParSpans *spans) {
-    uint64_t count = par_processes_in(spans);
+    uint64_t before = portion(par_processes_in(spans), run->lot, run->lot_count);
+    uint64_t count = portion(par_processes_in(spans), run->lot + 1, run->lot_count) - before;
     if (count == 0)
         return;
     par_transport_enter(crew->node);
@@ -67,5 +72,5 @@ void par_run_crew(const ParPhaseRun *run, const ParCrew *crew, const ParSpans *s
                     .cost = par_times(run->job.plan->cost, count / shares),
                     .schedule = run->job.plan->schedule == PAR_DYNAMIC ? PAR_DYNAMIC : PAR_BLOCKS,
                     .is_internal = true};
-    par_forall(&plan, &(Shift){{0, shares}, run, crew, spans});
+    par_forall(&plan, &(Shift){{0, shares}, run, crew, spans, before, count});
 }

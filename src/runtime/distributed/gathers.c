@@ -9,7 +9,8 @@
 
 enum {
     FETCHED_AHEAD = 32, // wishes
-    OWNER_SHIFT = 42,   // a wish that has been sorted has its owner above its offset
+    PROCESSES_PER_MESSAGE = 16384,
+    OWNER_SHIFT = 42, // a wish that has been sorted has its owner above its offset
 };
 
 // The wishes of one stream to one owner.
@@ -260,6 +261,12 @@ static void run_stage(const ParPhaseRun *run) {
                 if (is_due(route, k) && asker_of(route, k) == k)
                     take_answers(run, &inbox, k, streams_of(run, crew, share));
     }
+}
+
+// Under MPI, lots keep the buffers small and in the cache, and yet the messages long.
+uint64_t par_count_lots(const ParPhaseRun *run) {
+    uint64_t size = (uint64_t)par_host.nodes * PROCESSES_PER_MESSAGE;
+    return run->stage_count > 0 && par_has_other_hosts() ? run->route->largest_crew / size + 1 : 1;
 }
 
 void par_gather(const ParPhaseRun *run) {

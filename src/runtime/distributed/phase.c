@@ -68,15 +68,24 @@ static bool choose_fetches(ParRoute *route, ParTreatment *kinds) {
     return has_any;
 }
 
-static void run_outer(const ParPhaseRun *run, const ParCrew *crew) {
-    if (run->collective_count > 0)
-        par_begin_contributions(run, crew);
-    par_run_crew(run, crew, &crew->outer);
-    if (run->collective_count > 0)
-        par_end_contributions(run, crew);
+static void run_outer(ParPhaseRun *run) {
+    bool combines = run->collective_count > 0;
+    par_open_collectives(run);
+    run->lot_count = par_count_lots(run);
+    for (run->lot = 0; run->lot < run->lot_count; run->lot++) {
+        par_gather(run);
+        PAR_EACH (crew, run->route->crews) {
+            if (combines && run->lot == 0)
+                par_begin_contributions(run, crew);
+            par_run_crew(run, crew, &crew->outer);
+            par_set_stores_aside(crew);
+            if (combines && run->lot + 1 == run->lot_count)
+                par_end_contributions(run, crew);
+        }
+    }
 }
 
-static void run_processes(const ParPhaseRun *run) {
+static void run_processes(ParPhaseRun *run) {
     ParRoute *route = run->route;
     int count = (int)route->description->access_count;
     ParSite site = run->job.plan->site;
@@ -101,12 +110,7 @@ static void run_processes(const ParPhaseRun *run) {
         par_finish_pieces(&route->fetches, fetched);
     par_set_busy(true);
     par_keep_twins(&route->returns, returned);
-    par_gather(run);
-    par_open_collectives(run);
-    PAR_EACH (crew, route->crews) {
-        run_outer(run, crew);
-        par_set_stores_aside(crew);
-    }
+    run_outer(run);
     if (run->collective_count > 0) {
         PAR_RESERVE(&results, (size_t)run->collective_count);
         par_close_collectives(run, results.items);
@@ -142,7 +146,8 @@ static void run_phase(const void *data, size_t size) {
          .parent = par_self},
         route,
         (const ParCollective *)collectives,
-        .collective_count = head->collective_count};
+        .collective_count = head->collective_count,
+        .lot_count = 1};
     for (int k = 0; k < route->description->access_count; k++)
         if (route->accesses[k].stage > run.stage_count)
             run.stage_count = (int)route->accesses[k].stage;

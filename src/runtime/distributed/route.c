@@ -251,16 +251,17 @@ static void split_crew(const ParDescription *description, ParCrew *crew, const P
     free(all.items);
 }
 
+static uint64_t size_of(const ParLattice *lattice) {
+    uint64_t size = 1;
+    for (int k = 0; k < PAR_MOST_INDICES; k++)
+        size *= (uint64_t)lattice->indices[k].count;
+    return size;
+}
+
 static const ParLattice *largest_of(const Lattices *lattices) {
-    const ParLattice *largest = NULL;
-    int64_t most = 0;
-    PAR_EACH (lattice, *lattices) {
-        int64_t size = 1;
-        for (int k = 0; k < PAR_MOST_INDICES; k++)
-            size *= lattice->indices[k].count;
-        largest = size > most ? lattice : largest;
-        most = size > most ? size : most;
-    }
+    const ParLattice *largest = lattices->items;
+    PAR_EACH (lattice, *lattices)
+        largest = size_of(lattice) > size_of(largest) ? lattice : largest;
     return largest;
 }
 
@@ -293,8 +294,12 @@ static void survey_nodes(ParRoute *route) {
         Surveyor surveyor = {route, is_away, .node = node};
         size_t fetches = route->fetches.count;
         size_t returns = route->returns.count;
-        PAR_EACH (lattice, lattices[node])
+        uint64_t processes = 0;
+        PAR_EACH (lattice, lattices[node]) {
             survey_all(&surveyor, lattice, note_piece);
+            processes += size_of(lattice);
+        }
+        route->largest_crew = processes > route->largest_crew ? processes : route->largest_crew;
         par_tidy_pieces(&route->fetches, fetches);
         par_tidy_pieces(&route->returns, returns);
         if (spans[node].count > 0)

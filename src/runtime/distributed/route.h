@@ -39,6 +39,7 @@ typedef struct {
     PAR_LIST(ParCrew) crews; // of this host's nodes that have processes
     // The kind of a piece is the number of its access; in a fetch, the first of its block.
     ParPieces fetches, returns;
+    uint64_t largest_crew;         // on any host
     bool has_fetches, has_returns; // on any host
     uint64_t *fetched_versions;
 } ParRoute;

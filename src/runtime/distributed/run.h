@@ -11,19 +11,22 @@ typedef struct {
     const ParCollective *collectives;
     int collective_count;
     int stage_count;
+    uint64_t lot, lot_count; // the processes of each crew run in so many equal lots, in turn
 } ParPhaseRun;
 
 // ---- crews.c
 
-// Runs some of a node's processes, on all the host's workers. They take equal shares, the same
-// ones each time.
+// Runs the present lot of some of a node's processes, on all the host's workers. They take equal
+// shares, the same ones each time.
 void par_run_crew(const ParPhaseRun *run, const ParCrew *crew, const ParSpans *spans);
 // How many shares a crew can have.
 int par_most_shares(void);
 
 // ---- gathers.c
 
-// Runs the stages, after which each share's streams are full.
+// How many lots a phase takes.
+uint64_t par_count_lots(const ParPhaseRun *run);
+// Runs the stages of a lot, after which each share's streams are full.
 void par_gather(const ParPhaseRun *run);
 // Makes a share's streams the thread's, at their beginnings.
 void par_use_gathered(const ParPhaseRun *run, const ParCrew *crew, int share);
