@@ -13,23 +13,13 @@ typedef struct {
 static const Palette colours = {"\033[1m", {"\033[1;31m", "\033[1;35m"}, "\033[1;36m", "\033[0m"};
 static const Palette no_colours = {"", {"", ""}, "", ""};
 
-static const char *formatted(Arena *arena, const char *format, va_list arguments) {
-    va_list again;
-    va_copy(again, arguments);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, again) + 1;
-    va_end(again);
-    char *text = arena_allocate(arena, size);
-    vsnprintf(text, size, format, arguments);
-    return text;
-}
-
 static void report(Diagnostics *diagnostics, Severity severity, Span span, const char *format,
                    va_list arguments) {
     size_t *count = severity == SEVERITY_ERROR ? &diagnostics->errors : &diagnostics->warnings;
     diagnostics->dropped_latest = ++*count > DIAGNOSTIC_LIMIT;
     if (diagnostics->dropped_latest)
         return;
-    const char *text = formatted(diagnostics->arena, format, arguments);
+    const char *text = arena_vformat(diagnostics->arena, format, arguments);
     PUSH(diagnostics->arena, &diagnostics->list, (Diagnostic){severity, span, text, NULL});
 }
 
@@ -52,7 +42,7 @@ void report_hint(Diagnostics *diagnostics, const char *format, ...) {
         return;
     va_list arguments;
     va_start(arguments, format);
-    LAST(diagnostics->list).hint = formatted(diagnostics->arena, format, arguments);
+    LAST(diagnostics->list).hint = arena_vformat(diagnostics->arena, format, arguments);
     va_end(arguments);
 }
 

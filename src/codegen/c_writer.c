@@ -97,11 +97,7 @@ void c_end_function(Printer *p, Function *outer) {
 Code c_code(Printer *p, Binding binds, CWhole whole, const char *format, ...) {
     va_list args;
     va_start(args, format);
-    size_t length = (size_t)vsnprintf(NULL, 0, format, args);
-    va_end(args);
-    char *text = arena_allocate(p->arena, length + 1);
-    va_start(args, format);
-    vsnprintf(text, length + 1, format, args);
+    const char *text = arena_vformat(p->arena, format, args);
     va_end(args);
     return (Code){text, binds, whole};
 }

@@ -27,20 +27,10 @@ const char *message_place(Arena *arena, Span span) {
     return arena_format(arena, "%s:%d:%d", span.source->path, position.line, position.column);
 }
 
-static const char *format_text(Arena *arena, const char *format, va_list arguments) {
-    va_list again;
-    va_copy(again, arguments);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, again) + 1;
-    va_end(again);
-    char *text = arena_allocate(arena, size);
-    vsnprintf(text, size, format, arguments);
-    return text;
-}
-
 void message_report(Machine *machine, Span span, const char *kind, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    const char *text = format_text(machine->arena, format, arguments);
+    const char *text = arena_vformat(machine->arena, format, arguments);
     va_end(arguments);
     fflush(stdout);
     fprintf(stderr, "%s: %s: %s\n", span.source ? message_place(machine->arena, span) : "parc",
@@ -56,7 +46,7 @@ void member_fail(const Group *group, size_t member, Span span, const char *forma
     output_last_words(&one);
     va_list arguments;
     va_start(arguments, format);
-    const char *text = format_text(machine->arena, format, arguments);
+    const char *text = arena_vformat(machine->arena, format, arguments);
     va_end(arguments);
     const char *process = identity_text(machine->arena, group->members[member]->identity);
     span = span_for_user(group, span);

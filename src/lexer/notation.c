@@ -59,6 +59,10 @@ Notation source_notation(const Source *source) {
     return starts_like_modula(source->text) ? NOTATION_MODULA : NOTATION_PAR_FORM;
 }
 
+bool names_source(const char *path) {
+    return notation_by_name(path);
+}
+
 bool may_name_fortran(const char *path) {
     return notation_by_name(path) && *notation_by_name(path) != NOTATION_MODULA;
 }

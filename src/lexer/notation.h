@@ -12,6 +12,8 @@ typedef enum {
 } Notation;
 
 Notation source_notation(const Source *source);
+// Whether the name has the extension of either notation.
+bool names_source(const char *path);
 // Whether a file of this name can be in the Fortran notation.
 bool may_name_fortran(const char *path);
 // Reports a file that is empty, or is no text.
