@@ -266,7 +266,8 @@ static Value *vector_shape(Translator *t, Axis axis) {
     return NEW(t->arena, Value, .span = t->at.span, .rank = 1, .axes = {axis});
 }
 
-// Each column of the result adds up multiples of the first factor's columns, in their order.
+// A process for each element of the result adds up its terms in order: the shape that lowering
+// tiles.
 static Value *matrix_product(Translator *t, const Invocation *call) {
     Value *a = call->args[0];
     Value *b = call->args[1];
@@ -284,27 +285,18 @@ static Value *matrix_product(Translator *t, const Invocation *call) {
     Value *result = new_array(t, wider_type(a->type, b->type), NULL, &shape);
     bool adds = is_numeric(result->type);
 
-    Traversal j = begin_traversal(t, &columns);
-    Traversal i = begin_traversal(t, &rows);
-    store_scalar(
-        t,
-        element_at(t, result,
-                   (Expr *[]){rows.rank ? i.positions[0] : j.positions[0], j.positions[0]}),
-        neutral_value(t, result));
-    end_in_order(t, &i);
+    Traversal own = begin_traversal(t, result);
+    store_scalar(t, element_at(t, result, own.positions), neutral_value(t, result));
     Traversal k = begin_traversal(t, inner);
-    Value *factor = stable_value(t, element_at(t, b, (Expr *[]){k.positions[0], j.positions[0]}));
-    i = begin_traversal(t, &rows);
-    Value *term =
-        element_at(t, a, (Expr *[]){rows.rank ? i.positions[0] : k.positions[0], k.positions[0]});
-    Value *sum = element_at(
-        t, result, (Expr *[]){rows.rank ? i.positions[0] : j.positions[0], j.positions[0]});
+    Value *left =
+        element_at(t, a, (Expr *[]){rows.rank ? own.positions[0] : k.positions[0], k.positions[0]});
+    Value *right = element_at(t, b, (Expr *[]){k.positions[0], own.positions[shape.rank - 1]});
+    Value *sum = element_at(t, result, own.positions);
     store_scalar(t, sum,
                  combine_scalars(t, adds ? OP_ADD : OP_OR, sum,
-                                 combine_scalars(t, adds ? OP_MULTIPLY : OP_AND, term, factor)));
-    end_in_order(t, &i);
+                                 combine_scalars(t, adds ? OP_MULTIPLY : OP_AND, left, right)));
     end_in_order(t, &k);
-    end_independently(t, &j, &columns);
+    end_independently(t, &own, &shape);
     return as_result(t, result);
 }
 
