@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections.abc import Callable
 
 from runner.command_case import CommandCase, program
 
@@ -25,9 +26,11 @@ class Limits(CommandCase):
         self.assert_fails(self.parc("check", name), status, phrase)
 
     def test_parentheses(self) -> None:
-        forms = {"p.par": lambda text: program(f"WriteInt({text}, 0)"),
-                 "p.f90": lambda text: f"x = {text}\nend\n",
-                 "p.f": lambda text: fixed_form(f"x = {text}")}
+        forms: dict[str, Callable[[str], str]] = {
+            "p.par": lambda text: program(f"WriteInt({text}, 0)"),
+            "p.f90": lambda text: f"x = {text}\nend\n",
+            "p.f": lambda text: fixed_form(f"x = {text}"),
+        }
         for name, write in forms.items():
             for over in 12001, 100000:
                 self.assert_limit(name, write(parentheses(11990)), write(parentheses(over)),

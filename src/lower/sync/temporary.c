@@ -115,6 +115,7 @@ static Expr *home_in(Expander *expander, const Node *level, const Var *var, cons
     array->type = type;
     array->span = expander->group->forall->span;
     array->is_scratch = region_assigns_first(expander->group->region, var);
+    array->is_expanded = true;
     PUSH(expander->arena, &expander->outside, array);
     return expr_var(expander->arena, array);
 }
