@@ -103,6 +103,7 @@ static void print_streamed_loop(Printer *p, const Stmt *stmt, Limits limits, con
     Access index = c_access(p, stmt->count.var);
     c_bind(p, stmt->count.var, (Access){.name = limits.from, .whole = C_INT64});
     const char *stream = c_new_name(p, "stream");
+    c_line(p, "if (%s <= %s)", limits.from, limits.to);
     c_open(p, "PAR_STREAM(%s, %s, %s, %s)", stream, limits.from, limits.to, c_expr(p, target).text);
     c_bind(p, stmt->count.var, index);
     const char *buffer = c_new_name(p, "buffer");

@@ -60,14 +60,22 @@ static const Stmt *last_statement(Body body) {
     return LAST(body)->kind == STMT_BLOCK ? last_statement(LAST(body)->block.body) : LAST(body);
 }
 
-static bool covers_strip(const Forall *forall, const Stmt *loop) {
+static bool runs_in_chunks(Stmt *stmt, void *context) {
+    (void)context;
+    return stmt->kind == STMT_FOR && stmt->count.step > 1;
+}
+
+// A line whose edges are split off has a few loops, which may each end in a fence.
+static bool has_long_runs(const Forall *forall, const Stmt *loop) {
+    if (forall->indices.count == 1 && !search_body(&(Search){.stmt = runs_in_chunks}, forall->body))
+        return true;
     return loop->count.from->kind == EXPR_VAR && loop->count.from->var == forall->first &&
            loop->count.to->kind == EXPR_VAR && loop->count.to->var == forall->last;
 }
 
 const Expr *c_streamed_target(const Forall *forall, const Stmt *loop) {
     const Stmt *store = last_statement(loop->count.body);
-    if (!loop->count.is_process_loop || !loop->count.is_vector || !covers_strip(forall, loop) ||
+    if (!loop->count.is_process_loop || !loop->count.is_vector || !has_long_runs(forall, loop) ||
         !store || store->kind != STMT_ASSIGN)
         return NULL;
     const Expr *target = store->assign.target;

@@ -79,6 +79,7 @@ static const Pass for_c[] = {
     PASS(pair_butterflies),
     PASS(guard_narrow_lanes),
     PASS(mark_vector_loops),
+    PASS_IF(ON_THREADS, sieve_processes),
     PASS(prefetch_indirect_reads),
     PASS_IF(IN_SIMULATOR, finish_counting),
     PASS(analyse),

@@ -55,6 +55,7 @@ void hoist_checks(Lowering *lowering);
 void pair_butterflies(Lowering *lowering);
 void guard_narrow_lanes(Lowering *lowering);
 void mark_vector_loops(Lowering *lowering);
+void sieve_processes(Lowering *lowering);
 void prefetch_indirect_reads(Lowering *lowering);
 void narrow_arithmetic(Lowering *lowering);
 void plan_storage(Lowering *lowering);

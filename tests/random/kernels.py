@@ -201,7 +201,8 @@ def pivoting(kernel: Kernel) -> list[Statement]:
     def elimination(k: str) -> list[Statement]:
         own, left, above, pivot = at(a, i, j), at(a, i, k), at(a, k, j), at(a, k, k)
         below, onwards = f"[{k} + 1..{axis.last()}]", f"[{k}..{axis.last()}]"
-        update, line = f"{own} := {own} - {left} * {above}", f"{own} := {own} - {left} / {pivot} * {above}"
+        update = f"{own} := {own} - {left} * {above}"
+        line = f"{own} := {own} - {left} / {pivot} * {above}"
         form, columns = scope.between(0, 5), scope.pick([below, below, onwards, axis.range()])
         if form < 2:
             index, scaled = [(i, left), (j, above)][form]
@@ -210,7 +211,8 @@ def pivoting(kernel: Kernel) -> list[Statement]:
         if form == 2:
             return [kernel.forall({i: axis.range(), j: columns}, f"IF {i} # {k} THEN {line} END")]
         if form == 3:
-            return [kernel.forall({i: scope.pick([below, f"[{axis.low}..{k} - 1]"]), j: columns}, line)]
+            rows = scope.pick([below, f"[{axis.low}..{k} - 1]"])
+            return [kernel.forall({i: rows, j: columns}, line)]
         b = kernel.array(REAL, axis)
         lines = [f"f := {left} / {pivot}", f"{at(b, i)} := {at(b, i)} - f * {at(b, k)}"]
         sweep = f"FORALL {j} : {columns} IN SYNC {own} := {own} - f * {above} END"
@@ -304,6 +306,8 @@ def streams(kernel: Kernel) -> list[Statement]:
             f"INC({at(histogram, f'{b} MOD {bins.length}')}{scope.pick(['', f', {c} MOD 9'])})",
             f"{at(sums, i)} := SCAN({scope.pick(['+', '+', 'MAX'])}, {b})",
             f"{x} := SCAN(+, {y})",
+            f"IF {b} MOD 3 = 0 THEN {x} := sin({y}) END",
+            f"{a} := {b} DIV 2 + And({i} + 2, 21) - Xor({i} + 2, 5)",
             f"{x} := {y} + 1.5 * FLOAT({b})",
             f"{x} := {y} / REDUCE(+, {x} * {y})",
         ]
@@ -363,7 +367,8 @@ def as_procedure(kernel: Kernel, body: list[Statement], may_alias: bool) -> Stat
     return Statement(f"{name}({', '.join(map(argument, kernel.arrays))})")
 
 
-SHAPES = [stencil] * 8 + [streams] * 4 + [automaton, pivoting, product] * 2 + [divergent, doubling, butterfly]
+SHAPES = [stencil] * 8 + [streams] * 4 + [automaton, pivoting, product] * 2
+SHAPES += [divergent, doubling, butterfly]
 
 
 def random_kernel(scope: Scope) -> list[Statement]:

@@ -131,7 +131,8 @@ static void count_locally(Combiner *combiner, Body body) {
             combiner->bins->is_tally = true;
         }
         Saved saved = {.arena = arena};
-        Expr *bin = keep_value(&saved, "bin", target->index.index);
+        Expr *bin =
+            keep_value(&saved, "bin", expr_convert(arena, &type_longint, target->index.index));
         PUSH(arena, &saved.body,
              add_locally(arena, stmt, expr_index(arena, expr_var(arena, combiner->bins), bin)));
         *slot = stmt_block(arena, saved.vars, saved.body);

@@ -14,6 +14,7 @@ enum {
     STORE_COST = 8,     // operations
     RUNS_COUNTED = 8,   // in a bucket; that many are enough work for a worker
     DELIVER_AHEAD = 24, // entries whose targets are fetched early
+    LOG_AHEAD = 1024,   // bytes of a run, likewise
 };
 
 // ---- Posting
@@ -51,17 +52,33 @@ static void open_run(ParStores *stores, ParLog *log, size_t bucket, size_t size)
     log->cursors[bucket].limit = (char *)run + run->bytes - (sizeof(uint64_t) + size) + 1;
 }
 
+// Where many processes store to one place, only the last entry can win. True if that frees the
+// whole of a full run.
+static bool drop_losers(ParLog *log, size_t bucket, const void *target) {
+    const ParRun *run = log->newest[bucket];
+    char *end = log->cursors[bucket].end;
+    if (!end)
+        return false;
+    for (const char *entry = run->first; entry < end; entry += sizeof(uint64_t) + run->value_size)
+        if (par_target_at(run, entry) != target)
+            return false;
+    log->cursors[bucket].end = run->first;
+    return true;
+}
+
 ParLog *par_make_room(ParStores *stores, int64_t rank, const void *target, size_t size) {
     if (!stores->logs[par_worker_number])
         stores->logs[par_worker_number] = par_zeroed(sizeof(ParLog), stores->site);
     ParLog *log = stores->logs[par_worker_number];
-    uint64_t kind = par_kind_of_post(stores, size);
-    if (!par_fits_format(log, kind, rank, target)) {
+    if (!par_fits_format(stores, log, rank, target, size)) {
         close_runs(log);
         uintptr_t below = UINT64_C(1) << (PAR_ADDRESS_BITS - 1);
-        log->format = (ParFormat){(uintptr_t)target - below, rank, kind};
+        log->format = (ParFormat){(uintptr_t)target - below, rank, size, *stores->barriers};
+        if (__builtin_add_overflow(rank, (1 << PAR_RANK_BITS) - 1, &log->top_rank))
+            log->top_rank = INT64_MAX;
     }
-    open_run(stores, log, par_bucket_of(target), size);
+    if (!drop_losers(log, par_bucket_of(target), target))
+        open_run(stores, log, par_bucket_of(target), size);
     return log;
 }
 
@@ -104,6 +121,7 @@ static PAR_INLINE void store_entries(const ParRun *run, const char *end, size_t 
     for (const char *entry = own.first; entry < end; entry += stride) {
         if ((size_t)(end - entry) > DELIVER_AHEAD * stride)
             __builtin_prefetch(par_target_at(&own, entry + DELIVER_AHEAD * stride), 1);
+        __builtin_prefetch(entry + LOG_AHEAD);
         memcpy(par_target_at(&own, entry), entry + sizeof(uint64_t), size);
     }
 }

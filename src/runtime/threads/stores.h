@@ -5,12 +5,11 @@
 #include "runtime/core/process.h"
 
 enum {
-    PAR_BUCKETS = 128,
+    PAR_BUCKETS = 256,
     PAR_REGION_SHIFT = 19, // 512 KB of targets in a row share a bucket
     PAR_RANK_BITS = 24,
     PAR_ADDRESS_BITS = 64 - PAR_RANK_BITS,
-    PAR_POST_AHEAD =
-        192, // bytes that are fetched early: the processor cannot follow so many streams
+    PAR_POST_AHEAD = 64, // bytes fetched early: the processor cannot follow so many streams
 };
 
 // An entry is a 64-bit key and then the value. The key holds the target's address and the rank,
@@ -18,14 +17,15 @@ enum {
 typedef struct {
     uintptr_t base_address;
     int64_t base_rank;
-    uint64_t kind; // the size of the values, and the outermost FORALL that posts them
+    size_t value_size;
+    uint64_t barriers; // tells the outermost FORALL that posts them
 } ParFormat;
 
 // One worker's posts. The open runs have one format, and their ranks never fall.
 typedef struct {
     ParFormat format;
     int64_t last_rank;
-    const void *last_target;
+    int64_t top_rank; // that the format can hold
     struct {
         char *end, *limit; // the open run has room for an entry while `end` is below `limit`
     } cursors[PAR_BUCKETS];
@@ -42,22 +42,20 @@ typedef struct {
 } ParStores;
 
 void *par_open_stores(ParSite site);
-// Opens a run that takes such a post.
+// Sees to it that an open run takes such a post.
 ParLog *par_make_room(ParStores *stores, int64_t rank, const void *target, size_t size);
 
 static inline size_t par_bucket_of(const void *target) {
     return (uintptr_t)target >> PAR_REGION_SHIFT & (PAR_BUCKETS - 1);
 }
 
-static inline uint64_t par_kind_of_post(const ParStores *stores, size_t size) {
-    return *stores->barriers << 48 | size;
-}
-
-static inline bool par_fits_format(const ParLog *log, uint64_t kind, int64_t rank,
-                                   const void *target) {
-    uint64_t too_far = ((uint64_t)rank - (uint64_t)log->format.base_rank) >> PAR_RANK_BITS |
-                       ((uintptr_t)target - log->format.base_address) >> PAR_ADDRESS_BITS;
-    return rank >= log->last_rank && (too_far | (kind ^ log->format.kind)) == 0;
+// Separate tests, which never fail, take fewer instructions than one of them all.
+static PAR_INLINE bool par_fits_format(const ParStores *stores, const ParLog *log, int64_t rank,
+                                       const void *target, size_t size) {
+    return !PAR_UNLIKELY(rank < log->last_rank) && !PAR_UNLIKELY(rank > log->top_rank) &&
+           !PAR_UNLIKELY(((uintptr_t)target - log->format.base_address) >> PAR_ADDRESS_BITS) &&
+           !PAR_UNLIKELY(size != log->format.value_size) &&
+           !PAR_UNLIKELY(*stores->barriers != log->format.barriers);
 }
 
 // Two targets are the same place, or do not overlap.
@@ -66,17 +64,14 @@ static PAR_INLINE void par_post(void *stores, int64_t rank, void *target, const 
     ParLog *log = ((ParStores *)stores)->logs[par_worker_number];
     size_t bucket = par_bucket_of(target);
     size_t stride = sizeof(uint64_t) + size;
-    bool fits = log && par_fits_format(log, par_kind_of_post(stores, size), rank, target);
-    if (PAR_UNLIKELY(fits && target == log->last_target))
-        log->cursors[bucket].end -= stride; // the entry before can no longer win
-    else if (PAR_UNLIKELY(!fits || log->cursors[bucket].end >= log->cursors[bucket].limit))
+    if (PAR_UNLIKELY(!log || !par_fits_format(stores, log, rank, target, size) ||
+                     log->cursors[bucket].end >= log->cursors[bucket].limit))
         log = par_make_room(stores, rank, target, size);
     uint64_t key = ((uintptr_t)target - log->format.base_address) << PAR_RANK_BITS |
                    (uint64_t)(rank - log->format.base_rank);
     char *entry = log->cursors[bucket].end;
     log->cursors[bucket].end = entry + stride;
     log->last_rank = rank;
-    log->last_target = target;
     __builtin_memcpy(entry, &key, sizeof key);
     __builtin_memcpy(entry + sizeof key, value, size);
     __builtin_prefetch(entry + PAR_POST_AHEAD, 1);

@@ -277,7 +277,8 @@ def generate(seed: int, number: int) -> Program:
     if random.random() < STENCIL_SHARE:
         arrays = stencils.grids(random)
         loop = stencils.time_loop(random, element, arrays)
-        return FortranProgram(number, random.random() < 0.5, body=loop, element=element, arrays=arrays)
+        is_local = random.random() < 0.5
+        return FortranProgram(number, is_local, body=loop, element=element, arrays=arrays)
     scope = Scope(random, element, tuple(arrays), tuple(SCALARS), itertools.count(10, 10))
     body = several(scope, lambda: statement(scope))
     return FortranProgram(number, random.random() < 0.5, body=body, element=element, arrays=arrays)
