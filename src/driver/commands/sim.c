@@ -17,12 +17,9 @@ static Status check_destination(const Experiment *experiment, const char *option
     return status;
 }
 
-static Status deliver_results(Compilation *c, const Experiment *experiment, const char *json,
-                              const char *page) {
+static Status write_files(Compilation *c, const Experiment *experiment, const char *json,
+                          const char *page) {
     Arena *arena = c->arena;
-    Facts facts = facts_of(experiment);
-    FOR_EACH (fact, facts)
-        fprintf(stderr, "%s: %s\n", fact->name, fact->text);
     Status status = STATUS_SUCCESS;
     if (json)
         status = deliver_file(arena, &c->options, NULL, json, summary_as_json(experiment), 0666);
@@ -49,8 +46,12 @@ static int sim(Compilation *c) {
         return status;
     bool is_complete;
     int program_status = run_experiment(&experiment, &is_complete);
-    if (is_complete)
-        status = deliver_results(c, &experiment, json, page);
+    if (!is_complete)
+        return program_status;
+    status = write_files(c, &experiment, json, page); // first, as a pipe may close on the summary
+    Facts facts = facts_of(&experiment);
+    FOR_EACH (fact, facts)
+        fprintf(stderr, "%s: %s\n", fact->name, fact->text);
     return status ? (int)status : program_status;
 }
 
