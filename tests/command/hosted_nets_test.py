@@ -87,7 +87,7 @@ class NetsOnRanks(CommandCase):
 
     def test_nodes_that_keep_step_talk_only_to_their_neighbours(self) -> None:
         inside = f"x := me; k := 0; WHILE k < 500 DO {SHIFT}; INC(k) END"
-        around = f"FOR step := 1 TO 501 DO PARBEGIN {SHIFT} PAREND END;"
+        around = f"FOR step := 1 TO 501 DO n := step - 501; PARBEGIN {SHIFT} PAREND END;"
         reading = "FOR step := 1 TO 100 DO INC(n, a[step] OF 7) END; WriteInt(x OF 7 + n, 0)"
         counts = self.counts(on_ring(inside, around + reading), "6")
         self.assertLess(counts["orders"], 20)

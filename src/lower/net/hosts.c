@@ -1,6 +1,6 @@
 // Turns a part, with its phases and the serial code between them, into the one process of a FORALL
 // that every host runs. So a part takes one order, however many rounds it has. Under MPI the
-// process also takes in the FOR loops that hold nothing but parts.
+// process also takes in the FOR loops that hold nothing but parts and assignments of scalars.
 #include "lower/net/hosts.h"
 
 #include "ir/build.h"
@@ -145,25 +145,41 @@ static bool has_simple_bounds(const Stmt *loop) {
     return is_harmless(loop->count.from) && is_harmless(loop->count.to);
 }
 
+static bool needs_first_host(Expr *expr, void *context) {
+    (void)context;
+    return expr->kind == EXPR_CALL || expr->kind == EXPR_INTRINSIC ||
+           type_is_aggregate(expr->type) || expr->type->kind == TYPE_POINTER;
+}
+
+// Each host can do this to its own copy of the variable.
+static bool is_scalar_step(Stmt *stmt) {
+    return stmt->kind == STMT_ASSIGN && stmt->assign.target->kind == EXPR_VAR &&
+           stmt->assign.target->var->kind != VAR_REFERENCE &&
+           !search_stmt(&(Search){.expr = needs_first_host}, stmt);
+}
+
 static bool is_loop_of_parts(const Host *host, const Stmt *stmt) {
-    if (stmt->kind != STMT_FOR || stmt->count.body.count == 0 || !has_simple_bounds(stmt))
+    if (stmt->kind != STMT_FOR || !has_simple_bounds(stmt))
         return false;
+    bool has_part = false;
     FOR_EACH (inner, stmt->count.body) {
         const LoweredPart *part = map_get(host->parts, *inner);
-        if (part ? stays_home(part) : !is_beginning(*inner))
+        if (part ? stays_home(part) : !is_beginning(*inner) && !is_scalar_step(*inner))
             return false;
+        has_part |= part != NULL;
     }
-    return true;
+    return has_part;
 }
 
 static Stmt *hosted_loop(Host *host, Stmt *loop) {
-    Body parts = {0};
+    Body body = {0};
     FOR_EACH (stmt, loop->count.body)
         if (is_beginning(*stmt))
             PUSH(host->arena, &host->before, *stmt);
         else
-            PUSH(host->arena, &parts, hosted_part(host, *stmt));
-    loop->count.body = parts;
+            PUSH(host->arena, &body,
+                 map_get(host->parts, *stmt) ? hosted_part(host, *stmt) : *stmt);
+    loop->count.body = body;
     return loop;
 }
 

@@ -1,5 +1,6 @@
 // Gives each processor a home. The net is seen as a grid and cut into tiles, at most one for each
-// node of the machine, and the machine embeds the grid of tiles.
+// node of the machine, and the machine embeds the grid of tiles. A hypercube is a grid with an axis
+// for each bit, however the program numbers it.
 #include "runtime/core/memory.h"
 #include "runtime/net/hosted/hosting.h"
 
@@ -98,16 +99,41 @@ static int64_t tile_of(const Grid *grid, int64_t number) {
     return tile;
 }
 
-// A processor that IDENTIFY has brought in from a larger net joins the node that it now holds.
-static void place_afresh(const ParNet *net, int32_t *homes) {
+static void embed_tiles(const ParNet *net, int32_t *homes) {
     Grid grid = grid_of(net);
     if (net->count > par_host.nodes)
         pack(&grid, net->count);
     int32_t *nodes = par_new((uint64_t)par_host.nodes * sizeof *nodes, net->site);
     par_transport_embed(grid.rank, grid.tiles, nodes);
     for (int64_t node = 0; node < net->count; node++)
-        homes[par_processor_of(net, node)] = nodes[tile_of(&grid, node)];
+        homes[node] = nodes[tile_of(&grid, node)];
     par_free(nodes);
+}
+
+// False unless the machine can do better for knowing the links.
+static bool embed_links(const ParNet *net, int32_t *homes) {
+    Grid grid = grid_of(net);
+    PAR_LIST(int32_t) ends = {0};
+    for (int32_t link = 0; link < net->link_count; link++)
+        for (int32_t node = 0; node < net->count; node++)
+            if (net->links[link].to[node] != PAR_NOBODY && net->links[link].to[node] != node) {
+                PAR_PUSH(&ends, node);
+                PAR_PUSH(&ends, net->links[link].to[node]);
+            }
+    bool is_done = par_transport_embed_net(grid.rank, grid.extents, (const int32_t(*)[2])ends.items,
+                                           ends.count / 2, homes);
+    par_free(ends.items);
+    return is_done;
+}
+
+// A processor that IDENTIFY has brought in from a larger net joins the node that it now holds.
+static void place_afresh(const ParNet *net, int32_t *homes) {
+    int32_t *of_nodes = par_new((uint64_t)net->count * sizeof *of_nodes, net->site);
+    if (!embed_links(net, of_nodes))
+        embed_tiles(net, of_nodes);
+    for (int64_t node = 0; node < net->count; node++)
+        homes[par_processor_of(net, node)] = of_nodes[node];
+    par_free(of_nodes);
 }
 
 int32_t *par_place_processors(const ParNet *net) {
