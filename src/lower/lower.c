@@ -66,6 +66,7 @@ static const Pass for_c[] = {
     PASS(simplify_processes),
     PASS(prove_checks_by_range),
     PASS_IF(ON_NODES, distribute_phases),
+    PASS_IF(IN_SIMULATOR, tile_simulated_products),
     PASS_IF(ELIMINATES | ON_THREADS, jam_rows),
     // The loops that a worker runs
     PASS(plan_schedules),
