@@ -1,8 +1,10 @@
 #include "driver/deliver.h"
 
 #include "driver/mpirun.h"
+#include "lexer/notation.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -34,6 +36,12 @@ static bool is_source(const char *path, const Options *options, const Program *p
     return options->file && is_same_file(path, options->file);
 }
 
+// A listing is a source itself, and replaces the one made before.
+static bool delivers_listing(const Options *options) {
+    const char *stage = option_value(options, "stage");
+    return stage && strcmp(stage, "async") == 0;
+}
+
 Status check_delivery(Arena *arena, const Options *options, const Program *program,
                       const char *path) {
     if (is_source(path, options, program))
@@ -42,6 +50,10 @@ Status check_delivery(Arena *arena, const Options *options, const Program *progr
     bool exists = stat(path, &info) == 0;
     if (exists && S_ISDIR(info.st_mode))
         return complain("cannot write '%s': %s", path, strerror(EISDIR));
+    char target[PATH_MAX];
+    if (exists && info.st_size > 0 && !delivers_listing(options) &&
+        (names_source(path) || (realpath(path, target) && names_source(target))))
+        return complain("'%s' is a source file; name another file", path);
     const char *slash = strrchr(path, '/');
     if (!exists && access(slash ? arena_string(arena, path, slash + 1 - path) : ".", W_OK) != 0)
         return complain("cannot write '%s': %s", path, strerror(errno));
@@ -64,15 +76,6 @@ Status deliver_text(Arena *arena, const Options *options, const Program *program
     return STATUS_SUCCESS;
 }
 
-static bool has_source_extension(const char *path) {
-    static const char *const extensions[] = {".par", ".mod", ".def"};
-    const char *dot = strrchr(path, '.');
-    for (size_t k = 0; dot && k < COUNT_OF(extensions); k++)
-        if (strcasecmp(dot, extensions[k]) == 0)
-            return true;
-    return false;
-}
-
 // The file's name without its folder and extension.
 static const char *default_output(Arena *arena, const char *file) {
     const char *name = basename(file);
@@ -83,7 +86,7 @@ static const char *default_output(Arena *arena, const char *file) {
 Status deliver_executable(const Options *options, const Program *program, Bytes executable) {
     Arena *arena = program->arena;
     const char *path = options->output ? options->output : default_output(arena, options->file);
-    if (has_source_extension(path))
+    if (names_source(path))
         return complain("'%s' is the name of a source; name another file with -o", path);
     return deliver_file(arena, options, program, path, executable, 0777);
 }
