@@ -15,7 +15,7 @@ TIME_LIMIT = 300  # seconds; only a hang takes that long
 SOURCE = "random.par"
 GFORTRAN = ["gfortran", "-w", "-ffree-line-length-none", "-fcheck=bounds"]
 MESSAGE = re.compile(r"random\.\w+:(\d+):\d+: ([a-z ]+): (.*)\n")
-SUMMARY = re.compile(r"parc: found \d+ races?\n")
+SUMMARY = re.compile(r"parc: found \d+ races?\n|machine: \S+, with \d+ nodes?\n(?s:.*)")
 
 
 class Broken(Exception):
