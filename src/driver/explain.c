@@ -71,7 +71,6 @@ static const struct {
     [TRAVEL_WHOLE] = {"whole", "sent whole along a subscript that is not known beforehand"},
     [TRAVEL_GATHERED] = {"gathered", "gathered, after a first pass has found the elements"},
     [TRAVEL_SENT] = {"sent", "stores go to the owners in one batch"},
-    [TRAVEL_SERIAL] = {"serial", "broadcast from node 0"},
 };
 
 typedef enum { PLACEMENT_PARENT, PLACEMENT_OWNERS, PLACEMENT_NODE_0, PLACEMENT_MIXED } Placement;

@@ -70,7 +70,6 @@ typedef enum {
     TRAVEL_WHOLE,    // the same, but a subscript is unknown, so all along it is sent
     TRAVEL_GATHERED, // a first pass finds the elements, and asks their owners in one batch
     TRAVEL_SENT,     // stores and contributions go to the owners in one batch
-    TRAVEL_SERIAL,   // it is not distributed, and node 0 broadcasts it
 } TravelKind;
 
 typedef struct {

@@ -8,6 +8,11 @@
 
 enum { SMALLEST_SPREAD_COPY = 256 }; // bytes
 
+Expr *in_header(Expr *call) {
+    call->call.callee->proc->is_in_header = true;
+    return call;
+}
+
 // Left without a plan, the FORALL borrows whole arrays.
 static void plan_at_home(Lowering *lowering, Stmt *forall) {
     Phase phase = {lowering, lowering->arena, forall, region_of(lowering, forall)};

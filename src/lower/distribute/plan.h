@@ -77,7 +77,9 @@ void add_stages(const Phase *phase, const Stages *stages);
 
 // Fills in the FORALL's distribution, or gives the reason why it runs on node 0.
 const char *plan_phase(Lowering *lowering, const Proc *proc, Stmt *forall);
-void note_travel(const Phase *phase, const Var *variable, TravelKind kind);
+
+// ---- claims.c
+
 // Lets a phase that stores only to temporaries run where its neighbours in the list store.
 void add_guides(Arena *arena, Body body);
 
