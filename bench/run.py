@@ -14,17 +14,33 @@ from pathlib import Path
 from statistics import geometric_mean
 
 import sides
-from sides import FOLDER, GFORTRAN, MPI, NO_ELIM, OPENMP, PAR, PAR_ON_RANKS, UNCHECKED
-from sides import Settings, Side
+from sides import FOLDER, FROM_FORTRAN, GFORTRAN, ISPC, MPI, NO_ELIM, OPENMP, PAR, PAR_ON_RANKS
+from sides import UNCHECKED, Settings, Side
 
-HEADING = f"""
-{"":<28}{"seconds":^16}{"":>7}{"share of peak":^16}{"megabytes":^14}{"seconds":>8}
-{"kernel":<28}{"Par":>8}{"OpenMP":>8}{"speed":>7}{"bytes":>8}{"flops":>8}{"Par":>7}{"OpenMP":>7}\
-{"compile":>8}"""
-LEGEND = """
-Speed is OpenMP's time over Par's. A share counts the bytes and flops of the plain algorithm in
-Par's time, so reuse of the cache can take it past 100%. gfortran runs on one thread. No program is
-seen to use less memory than this script, which starts it."""
+Row = dict[str, Side]
+KERNEL_COLUMNS = ["Kernel", "N", "Par, s", "OpenMP, s", "Speed"]
+KERNEL_COLUMNS += ["Share of bandwidth", "Share of arithmetic", "MB, Par / OpenMP"]
+
+
+def print_line(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def print_heading(*columns: str) -> None:
+    """The tables are Markdown, as docs/performance.md has them."""
+    print()
+    print_line(*columns)
+    print("|---|" + "--:|" * (len(columns) - 1))
+
+
+def size_text(definitions: str) -> str:
+    value = definitions.removeprefix("N=")
+    return f"{int(value):,}" if value.isdigit() else definitions
+
+
+def times(row: Row, ours: str, theirs: str) -> list[str]:
+    own, other = row[ours].best.seconds, row[theirs].best.seconds
+    return [f"{own:.3f}", f"{other:.3f}", f"{other / own:.2f}×"]
 
 
 def measure_peaks(settings: Settings) -> list[float]:
@@ -35,24 +51,18 @@ def measure_peaks(settings: Settings) -> list[float]:
     return [float(word) for word in words]
 
 
-def print_row(label: str, row: dict[str, Side], peaks: list[float]) -> None:
+def print_kernel(kernel: str, size: str, row: Row, peaks: list[float]) -> None:
     ours, theirs = row[PAR].best, row[OPENMP].best
-    shares = "".join(
-        f"{work / ours.seconds / peak:>8.0%}" if work else f"{'-':>8}"
+    *seconds, speed = times(row, PAR, OPENMP)
+    shares = [
+        f"{work / ours.seconds / peak:.0%}" if work else ""
         for work, peak in zip(theirs.work, peaks)
-    )
-    print(
-        f"{label:<28}{ours.seconds:>8.3f}{theirs.seconds:>8.3f}"
-        f"{theirs.seconds / ours.seconds:>6.2f}x{shares}"
-        f"{ours.megabytes:>7.0f}{theirs.megabytes:>7.0f}{row[PAR].compile_seconds:>8.2f}"
-    )
-    for name, side in row.items():
-        if name not in (PAR, OPENMP):
-            seconds = side.best.seconds
-            print(f"  {name:<26}{seconds:>8.3f}{'':>8}{theirs.seconds / seconds:>6.2f}x")
+    ]
+    memory = f"{ours.megabytes:.0f} / {theirs.megabytes:.0f}"
+    print_line(f"`{kernel}`", size_text(size), *seconds, f"**{speed}**", *shares, memory)
 
 
-def mean_ratio(rows: list[dict[str, Side]], slower: str, faster: str) -> float:
+def mean_ratio(rows: list[Row], slower: str, faster: str) -> float:
     return geometric_mean(
         row[slower].best.seconds / row[faster].best.seconds
         for row in rows
@@ -60,7 +70,7 @@ def mean_ratio(rows: list[dict[str, Side]], slower: str, faster: str) -> float:
     )
 
 
-def faults_of(kernel: str, row: dict[str, Side], broken: list[str]) -> list[str]:
+def faults_of(kernel: str, row: Row, broken: list[str]) -> list[str]:
     faults = [f"{kernel}: the side {name} could not be built" for name in broken]
     results = {(name, run.checksum) for name, side in row.items() for run in side.runs}
     if len({checksum for _, checksum in results}) > 1:
@@ -68,61 +78,69 @@ def faults_of(kernel: str, row: dict[str, Side], broken: list[str]) -> list[str]
     return faults
 
 
-def compare(kernels: list[str], settings: Settings) -> bool:
-    """Prints the table, and tells whether every side was built and gave its kernel's checksum."""
+def print_summary(rows: dict[tuple[str, str], Row], settings: Settings) -> None:
+    every = list(rows.values())
+    print_heading("Over all of them", "")
+    print_line("Speed, geometric mean", f"**{mean_ratio(every, OPENMP, PAR):.2f}×**")
+    if settings.with_options:
+        checks, gain = mean_ratio(every, PAR, UNCHECKED) - 1, mean_ratio(every, NO_ELIM, PAR)
+        print_line(f"Time of the checks, against `{UNCHECKED}`, geometric mean", f"{checks:+.0%}")
+        print_line(f"Speed over `{NO_ELIM}`, geometric mean", f"{gain:.2f}×")
+    print_line("Longest compilation", f"{max(row[PAR].compile_seconds for row in every):.2f} s")
+    for (kernel, _), row in rows.items():
+        for ours, theirs in [(PAR, ISPC), (FROM_FORTRAN, OPENMP), (FROM_FORTRAN, GFORTRAN)]:
+            if ours in row and theirs in row:
+                notation = " in Fortran" if ours == FROM_FORTRAN else ""
+                print_line(f"`{kernel}`{notation} against {theirs}", times(row, ours, theirs)[-1])
+
+
+def compare(kernels: list[str], settings: Settings) -> list[str]:
+    """Prints the tables. Returns the sides that were not built, or gave another checksum."""
     peaks = measure_peaks(settings)
     print(
         f"{settings.threads} threads, best of {settings.runs}. Measured peaks: "
-        f"{peaks[0] / 1e9:.1f} GB/s, {peaks[1] / 1e9:.1f} Gflop/s without FMA.\n{HEADING}"
+        f"{peaks[0] / 1e9:.1f} GB/s, {peaks[1] / 1e9:.1f} Gflop/s without FMA."
     )
-    rows: list[dict[str, Side]] = []
+    print_heading(*KERNEL_COLUMNS)
+    rows: dict[tuple[str, str], Row] = {}
     faults: list[str] = []
     for kernel in kernels:
         for size in sides.sizes_of(kernel):
             row, broken = sides.measure(sides.commands_for(kernel, size, settings), settings)
             faults += faults_of(kernel, row, broken)
             if PAR in row and OPENMP in row:
-                print_row(f"{kernel} {size}", row, peaks)
-                rows.append(row)
-
+                print_kernel(kernel, size, row, peaks)
+                rows[kernel, size] = row
     if rows:
-        print(f"{'geometric mean':<44}{mean_ratio(rows, OPENMP, PAR):>6.2f}x")
-    if rows and settings.with_options:
-        print(f"{'cost of the checks':<44}{mean_ratio(rows, PAR, UNCHECKED) - 1:>+7.0%}")
-        print(f"{'speed over ' + NO_ELIM:<44}{mean_ratio(rows, NO_ELIM, PAR):>6.2f}x")
-    print(LEGEND)
-    print("\n".join(faults) or "All sides gave equal results.")
-    return not faults
+        print_summary(rows, settings)
+    return faults
 
 
-def compare_fortran(sources: list[Path], settings: Settings) -> bool:
+def compare_fortran(sources: list[Path], settings: Settings) -> list[str]:
     """Likewise, for one source under two compilers."""
-    print(f"\n{'Fortran, in seconds':<28}{'Par':>8}{GFORTRAN:>9}{'speed':>7}")
+    unchecked = [f"Speed with `{UNCHECKED}`"] if settings.with_options else []
+    print_heading("Kernel", "Par, s", f"{GFORTRAN}, s", "Speed", *unchecked)
     faults: list[str] = []
     for source in sources:
         row, broken = sides.measure(sides.fortran_commands(source, settings), settings)
         faults += faults_of(source.stem, row, broken)
-        for name in [] if broken else [name for name in row if name != GFORTRAN]:
-            ours, theirs = row[name].best.seconds, row[GFORTRAN].best.seconds
-            label = source.stem if name == PAR else f"  {name}"
-            print(f"{label:<28}{ours:>8.3f}{theirs:>9.3f}{theirs / ours:>6.2f}x")
-    print("\n".join(faults) or "Both compilers gave equal results.")
-    return not faults
+        if not broken:
+            further = times(row, UNCHECKED, GFORTRAN)[-1:] if unchecked else []
+            print_line(f"`{source.stem}`", *times(row, PAR, GFORTRAN), *further)
+    return faults
 
 
-def compare_with_mpi(title: str, kernels: list[str], side: str, settings: Settings) -> bool:
+def compare_with_mpi(kernels: list[str], side: str, settings: Settings) -> list[str]:
     """Likewise, beside the same scheme written with MPI."""
-    print(f"\n{title + ', in seconds':<28}{'Par':>8}{MPI:>9}{'speed':>7}")
+    print_heading("Kernel", "N", f"{side}, s", f"{MPI}, s", "Speed")
     faults: list[str] = []
     for kernel in kernels:
         for size in sides.sizes_of(kernel):
             row, broken = sides.measure(sides.mpi_commands(kernel, size, side, settings), settings)
             faults += faults_of(kernel, row, broken)
             if not broken:
-                ours, theirs = row[side].best.seconds, row[MPI].best.seconds
-                print(f"{kernel + ' ' + size:<28}{ours:>8.3f}{theirs:>9.3f}{theirs / ours:>6.2f}x")
-    print("\n".join(faults) or "Both sides gave equal results.")
-    return not faults
+                print_line(f"`{kernel}`", size_text(size), *times(row, side, MPI))
+    return faults
 
 
 def time_run(cache: Path, settings: Settings) -> float:
@@ -140,7 +158,7 @@ def time_start_up(settings: Settings) -> None:
     caches = [settings.scratch / f"cache-{run}" for run in range(settings.runs)]
     new = min(time_run(cache, settings) for cache in caches)
     cached = min(time_run(cache, settings) for cache in caches)
-    print(f"parc run, 100 lines: {new * 1000:.0f} ms when new, {cached * 1000:.1f} ms when cached.")
+    print_line("`parc run` of 100 lines, new / cached", f"{new * 1e3:.0f} / {cached * 1e3:.0f} ms")
 
 
 def count_barriers(settings: Settings) -> None:
@@ -150,7 +168,7 @@ def count_barriers(settings: Settings) -> None:
         for forall in json.loads(explained)["foralls"]:
             before += forall["sync_points"]
             after += forall["barriers"]
-    print(f"samples/: {before - after} of {before} barriers removed ({1 - after / before:.0%}).")
+    print_line("Barriers removed in the Modula samples", f"{before - after} of {before}")
 
 
 OTHER_PARTS = {"start-up": time_start_up, "barriers": count_barriers}
@@ -183,17 +201,20 @@ def main() -> int:
         parc = given.parc.resolve()
         settings = Settings(parc, given.threads, given.runs, given.options, Path(folder))
         kernels = [name for name in names if name in sides.kernels()]
-        sound = not kernels or compare(kernels, settings)
+        faults = compare(kernels, settings) if kernels else []
+        parts = [part for name, part in OTHER_PARTS.items() if name in names]
+        if parts and not kernels:
+            print_heading("Over all of them", "")
+        for part in parts:
+            part(settings)
         if sources := [each for each in fortran if each.stem in names or "fortran" in names]:
-            sound &= compare_fortran(sources, settings)
+            faults += compare_fortran(sources, settings)
         if "nets" in names:
-            sound &= compare_with_mpi("Nets", sides.kernels_in("nets"), PAR, settings)
+            faults += compare_with_mpi(sides.kernels_in("nets"), PAR, settings)
         if kernels := [each for each in on_ranks if each in names or "mpi" in names]:
-            sound &= compare_with_mpi(f"{settings.threads} ranks", kernels, PAR_ON_RANKS, settings)
-        for name, part in OTHER_PARTS.items():
-            if name in names:
-                part(settings)
-    return 0 if sound else 1
+            faults += compare_with_mpi(kernels, PAR_ON_RANKS, settings)
+    print("", *(faults or ["All sides gave equal results."]), sep="\n")
+    return 1 if faults else 0
 
 
 if __name__ == "__main__":

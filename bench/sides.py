@@ -24,6 +24,7 @@ PATIENCE = 4.0  # seconds of work, after which a side is not run again
 
 PAR, OPENMP, UNCHECKED, NO_ELIM = "Par", "OpenMP", "--unchecked", "--no-elim"
 GFORTRAN, MPI, PAR_ON_RANKS = "gfortran", "MPI", "Par on ranks"
+ISPC, FROM_FORTRAN = "ispc", "Par from Fortran"
 # The ranks run on this machine, and talk through shared memory.
 MPIRUN = "mpirun --allow-run-as-root --use-hwthread-cpus --oversubscribe --mca btl self,vader -n"
 
@@ -102,9 +103,9 @@ def commands_for(kernel: str, size: str, settings: Settings) -> Commands:
         compiled = str(settings.scratch / f"{kernel}.o")
         ispc = ["ispc", "-O3", "--target=host", "--opt=disable-fma", "--pic"]
         subprocess.run([*ispc, f"{source}.ispc", "-o", compiled], check=True)
-        commands["ispc"] = [*commands[OPENMP], "-DWITH_ISPC", compiled]
+        commands[ISPC] = [*commands[OPENMP], "-DWITH_ISPC", compiled]
     if source.with_suffix(".f90").exists():
-        commands["Par from Fortran"] = [*parc, f"{source}.f90"]
+        commands[FROM_FORTRAN] = [*parc, f"{source}.f90"]
         commands[GFORTRAN] = ["gfortran", *EXACT, f"{source}.f90"]
     return commands
 

@@ -2,10 +2,9 @@
 // compiles quickly, and every name in it starts with par_, PAR_ or Par.
 #pragma once
 
-// Despite -ffp-contract=off, gcc 12.1 and 12.2 fuse the products of what looks like a complex
-// multiplication (its bug 107647). Only taking away the instructions stops them.
-#if defined __x86_64__ && __GNUC__ == 12 && __GNUC_MINOR__ < 3 && !defined __ASSOCIATIVE_MATH__
-#pragma GCC target("no-fma,no-avx512f")
+// gcc leaves half of an AVX-512 register idle unless it is asked.
+#if defined __AVX512F__ && !defined __clang__
+#pragma GCC target("prefer-vector-width=512")
 #endif
 
 // A product of reals, which is rounded before it is used. Despite -ffp-contract=off, gcc 12.1 and
