@@ -31,7 +31,7 @@ typedef struct {
 static int compare_dates(const void *left, const void *right) {
     const Date *a = left;
     const Date *b = right;
-    return a->time != b->time ? a->time - b->time
+    return a->time != b->time ? (a->time > b->time) - (a->time < b->time)
                               : (a->position > b->position) - (a->position < b->position);
 }
 
