@@ -25,7 +25,7 @@ def cpu_time(command: list[str], status: int, limit: int) -> float:
         return limit
     if process.returncode != status:
         sys.exit(f"status {process.returncode} from: {' '.join(command)}")
-    return usage.ru_utime + usage.ru_stime
+    return float(usage.ru_utime + usage.ru_stime)
 
 
 def measure(shape: Shape, command: str, arguments: argparse.Namespace, folder: Path) -> bool:

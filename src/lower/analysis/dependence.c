@@ -3,6 +3,10 @@
 #include "ir/walk.h"
 #include "lower/analysis/affine.h"
 
+// Each change is compared with every access, so past this many different ones a conflict is
+// assumed.
+enum { CHANGE_LIMIT = 200 };
+
 bool uses_conflict(unsigned a, unsigned b) {
     a &= ~(unsigned)USE_NAMED;
     b &= ~(unsigned)USE_NAMED;
@@ -189,12 +193,27 @@ bool may_collide(const Region *region, const Access *access, int levels) {
                                       (Parting){access->scope, access->scope, owner, levels, true});
 }
 
+static bool is_among(const Access *access, const Access *const *others, size_t count) {
+    for (size_t k = 0; k < count; k++)
+        if (others[k]->use == access->use && others[k]->scope == access->scope && access->place &&
+            others[k]->place && expr_equal(others[k]->place, access->place))
+            return true;
+    return false;
+}
+
 bool find_conflict(const Region *region, const Scope *scope, const Footprint *footprint,
                    Access pair[2]) {
     int level = scope_level(scope);
+    const Access *tried[CHANGE_LIMIT];
+    size_t count = 0;
     FOR_EACH (change, footprint->accesses) {
-        if (!(change->use & USE_CHANGE))
+        if (!(change->use & USE_CHANGE) || is_among(change, tried, count))
             continue;
+        if (count == CHANGE_LIMIT) {
+            pair[0] = pair[1] = *change;
+            return true;
+        }
+        tried[count++] = change;
         FOR_EACH (other, footprint->accesses) {
             int owner = private_level(region, change, other);
             if (uses_conflict(change->use, other->use) && owner < level &&

@@ -18,6 +18,6 @@ bool may_collide(const Region *region, const Access *access, int levels);
 // Whether the kinds of use rule out swapping two accesses to one place.
 bool uses_conflict(unsigned a, unsigned b);
 
-// Finds two accesses that conflict between processes, if there are any.
+// Finds two accesses that conflict between processes, if there may be any.
 bool find_conflict(const Region *region, const Scope *scope, const Footprint *footprint,
                    Access pair[2]);
