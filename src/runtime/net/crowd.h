@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     const char *element; // the name of its type
     int64_t size, count;
-    int32_t link, sender;
+    int32_t link;
 } ParItem;
 
 // The item that a node is receiving.
@@ -120,8 +120,7 @@ static inline ParNode *par_running_node(const char *statement, ParSite site) {
 
 void par_dismiss_crowd(ParNet *net);
 void par_close_outbox(ParOutbox *outbox);
-// Appends a copy, with the elements.
-void par_add_item(ParOutbox *outbox, const ParItem *item);
+void par_add_item(ParOutbox *outbox, ParItem item, const void *elements);
 
 // The steps of an exchange. The first stops the program unless all nodes have the same stamp.
 void par_check_meeting(const ParNet *net);

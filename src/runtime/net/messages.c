@@ -27,11 +27,6 @@ static char *extend(ParOutbox *outbox, size_t start, size_t size) {
     return par_outbox_bytes(outbox) + start;
 }
 
-void par_add_item(ParOutbox *outbox, const ParItem *item) {
-    size_t size = sizeof *item + par_payload_of(item);
-    memcpy(extend(outbox, par_item_aligned(outbox->length), size), item, size);
-}
-
 // Most items are one number, which is not worth a call.
 static void copy(void *target, const void *source, size_t size) {
     if (size == sizeof(uint64_t))
@@ -40,6 +35,13 @@ static void copy(void *target, const void *source, size_t size) {
         memcpy(target, source, sizeof(uint32_t));
     else if (size > 0)
         memcpy(target, source, size);
+}
+
+void par_add_item(ParOutbox *outbox, ParItem item, const void *elements) {
+    size_t size = par_payload_of(&item);
+    ParItem *head = (ParItem *)extend(outbox, par_item_aligned(outbox->length), sizeof item + size);
+    *head = item;
+    copy(head + 1, elements, size);
 }
 
 // ---- SEND
@@ -67,7 +69,7 @@ bool par_sending(const char *direction, int64_t subscript, const char *element, 
     node->signature = (node->signature ^ (uint32_t)link) * HASH_FACTOR + 1;
     node->item = par_item_aligned(node->outbox->length);
     *(ParItem *)extend(node->outbox, node->item, sizeof(ParItem)) =
-        (ParItem){element, size, 0, link, node->number};
+        (ParItem){element, size, 0, link};
     return node->ports[link].to != PAR_NOBODY;
 }
 

@@ -94,7 +94,7 @@ static ParMeeting attend(const ParNet *net) {
 static void unpack_items(ParNode *ghost, int host, size_t count) {
     static ParOutbox of_node_0;
     const ParStamp *stamps = ghost->net->crowd->stamps;
-    char *items = count > 0 ? (char *)par_unpack(host, count * sizeof(ParItem)) : NULL;
+    char *items = (char *)par_unpack(host, count * sizeof(ParItem));
     if (ghost->number > 0 && stamps[ghost->number].signature == stamps[0].signature)
         return;
     ghost->outbox = ghost->number > 0 ? par_new(sizeof *ghost->outbox, NULL) : &of_node_0;

@@ -32,52 +32,60 @@ static void widen_tile(const ParNet *net, int64_t node) {
     }
 }
 
-static void add_own_node(const ParNet *net, int32_t node) {
+static void note_crossings(const ParNet *net, int32_t node) {
     ParHosting *hosting = net->hosting;
-    PAR_PUSH(&hosting->nodes, node);
-    widen_tile(net, node);
-    hosting->roles[node] = PAR_INNER;
-    for (int32_t link = 0; hosting->is_shared && link < net->link_count; link++) {
-        int32_t to = net->links[link].to[node];
-        int32_t from = net->links[link].from[node];
-        if (to != PAR_NOBODY && !is_own(net, to))
+    for (int32_t link = 0; link < net->link_count; link++) {
+        int32_t neighbour = net->links[link].to[node];
+        if (neighbour == PAR_NOBODY || is_own(net, neighbour) == is_own(net, node))
+            continue;
+        if (is_own(net, node)) {
             PAR_PUSH(&hosting->borders[link].senders, node);
-        if (from != PAR_NOBODY && !is_own(net, from)) {
-            add_once(&hosting->borders[link].sources, par_home_of(net, from));
-            hosting->roles[node] = PAR_ON_RIM;
+        } else {
+            PAR_PUSH(&hosting->borders[link].ghosts, node);
+            hosting->roles[neighbour] = PAR_ON_RIM;
         }
     }
-    hosting->all_roles |= hosting->roles[node];
 }
 
 // A node that was a ghost has missed some rounds, and holds what its host last reported.
 static void start_afresh(const ParNet *net, int64_t number) {
-    net->hosting->roles[number] = PAR_GHOST;
     par_node_of(net, number)->turn = 0;
     par_node_of(net, number)->sent_at = NULL;
     par_outbox_of(net, number, 0)->length = par_outbox_of(net, number, 1)->length = 0;
 }
 
-static void divide(ParNet *net, bool is_shared) {
+static void forget_division(const ParNet *net) {
     ParHosting *hosting = net->hosting;
-    hosting->is_shared = is_shared;
     hosting->first_has_nodes = false;
-    hosting->nodes.count = hosting->members.count = hosting->rounds.ghosts.count = 0;
     hosting->all_roles = 0;
-    hosting->running = PAR_OWN;
+    hosting->nodes.count = hosting->members.count = 0;
     for (int32_t link = 0; link < net->link_count; link++)
-        hosting->borders[link].senders.count = hosting->borders[link].sources.count = 0;
+        hosting->borders[link].senders.count = hosting->borders[link].ghosts.count = 0;
     for (int32_t axis = 0; axis < net->rank; axis++) {
         hosting->tile[axis][0] = INT32_MAX;
         hosting->tile[axis][1] = INT32_MIN;
     }
+}
+
+static void divide(ParNet *net, bool is_shared) {
+    ParHosting *hosting = net->hosting;
+    forget_division(net);
+    hosting->is_shared = is_shared;
+    hosting->running = PAR_OWN;
     for (int32_t node = 0; node < net->count; node++) {
         start_afresh(net, node);
+        hosting->roles[node] = is_own(net, node) ? PAR_INNER : PAR_GHOST;
         if (is_own(net, node))
-            add_own_node(net, node);
+            PAR_PUSH(&hosting->nodes, node);
         else if (par_host.first == 0)
             add_once(&hosting->members, par_home_of(net, node));
         hosting->first_has_nodes |= par_home_of(net, node) == 0;
+    }
+    for (int32_t node = 0; is_shared && node < net->count; node++)
+        note_crossings(net, node);
+    PAR_EACH (node, hosting->nodes) {
+        widen_tile(net, *node);
+        hosting->all_roles |= hosting->roles[*node];
     }
     net->crowd->leader = hosting->nodes.count > 0 ? hosting->nodes.items[0] : 0;
     par_free(hosting->reported);
@@ -100,7 +108,7 @@ static void close_hosting(ParNet *net) {
         return;
     for (int32_t link = 0; link < net->link_count; link++) {
         free(hosting->borders[link].senders.items);
-        free(hosting->borders[link].sources.items);
+        free(hosting->borders[link].ghosts.items);
     }
     void *blocks[] = {hosting->homes,
                       hosting->borders,
@@ -109,7 +117,6 @@ static void close_hosting(ParNet *net) {
                       hosting->members.items,
                       hosting->roles,
                       hosting->rounds.links.items,
-                      hosting->rounds.ghosts.items,
                       hosting->variables.items,
                       hosting};
     for (size_t k = 0; k < sizeof blocks / sizeof *blocks; k++)

@@ -12,8 +12,8 @@ typedef PAR_LIST(int32_t) ParNumbers;
 
 // Where one link crosses to other hosts.
 typedef struct {
-    ParNumbers senders; // own nodes whose neighbour is a ghost
-    ParNumbers sources; // the homes of the ghosts whose neighbour is an own node
+    ParNumbers senders; // own nodes whose neighbour is a ghost, in order
+    ParNumbers ghosts;  // whose neighbour is an own node, in order
     uint64_t named_by;  // the number of the last SEND that named the link
 } ParBorder;
 
@@ -24,9 +24,8 @@ enum { PAR_GHOST = 0, PAR_INNER = 1, PAR_ON_RIM = 2, PAR_OWN = PAR_INNER | PAR_O
 typedef struct {
     bool are_in_flight;
     uint64_t number;
-    int turn;
-    ParNumbers links;  // that it has named, in order
-    ParNumbers ghosts; // whose outboxes they have filled
+    int turn;         // of the outboxes
+    ParNumbers links; // that it has named, in order
 } ParRounds;
 
 typedef struct ParHosting {

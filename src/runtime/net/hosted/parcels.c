@@ -71,8 +71,6 @@ void par_expect_parcel(int host) {
 
 const void *par_unpack(int host, size_t size) {
     Channel *channel = &incoming.channels[host];
-    if (channel->bytes.count == *length_of(channel))
-        return NULL;
     channel->bytes.count += aligned(size);
     return channel->bytes.items + channel->bytes.count - aligned(size);
 }

@@ -15,7 +15,7 @@ void par_await_parcels(void);
 // Posts them, and waits.
 void par_carry_parcels(ParTraffic traffic, ParSite site);
 
-// The next piece from a host, or NULL if its parcel is used up. A size of 0 only looks at it.
+// The next piece from a host.
 const void *par_unpack(int host, size_t size);
 
 // ---- Between the nodes of one host nothing has to move, but the simulator times it.

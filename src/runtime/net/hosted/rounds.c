@@ -26,23 +26,39 @@ static void time_round(const ParNet *net, int32_t link, ParSite site) {
 
 static void pack_items(const ParNet *net, int32_t link) {
     const ParBorder *border = &net->hosting->borders[link];
-    PAR_EACH (node, border->senders)
-        PAR_FOR_ITEMS (item, par_node_of(net, *node)->outbox)
-            if (item->link == link)
-                par_pack(par_home_of(net, net->links[link].to[*node]), item,
-                         sizeof *item + par_payload_of(item));
-    PAR_EACH (host, border->sources)
-        par_expect_parcel(*host);
+    PAR_EACH (number, border->senders) {
+        const ParNode *node = par_node_of(net, *number);
+        int host = par_home_of(net, node->ports[link].to);
+        PAR_FOR_ITEMS (item, node->outbox)
+            if (item->link == link) {
+                par_pack(host, &item->count, sizeof item->count);
+                par_pack(host, item + 1, par_payload_of(item));
+            }
+    }
+    PAR_EACH (ghost, border->ghosts)
+        par_expect_parcel(par_home_of(net, *ghost));
 }
 
+// A ghost has carried out the same SEND as the leader, so only the lengths of its items are news.
 static void unpack_items(const ParNet *net, int32_t link) {
-    ParRounds *rounds = &net->hosting->rounds;
-    PAR_EACH (host, net->hosting->borders[link].sources)
-        for (const ParItem *item; (item = par_unpack(*host, 0));) {
-            par_add_item(par_outbox_of(net, item->sender, rounds->turn), item);
-            PAR_PUSH(&rounds->ghosts, item->sender);
-            par_unpack(*host, sizeof *item + par_payload_of(item));
-        }
+    int turn = net->hosting->rounds.turn;
+    PAR_EACH (ghost, net->hosting->borders[link].ghosts) {
+        int host = par_home_of(net, *ghost);
+        PAR_FOR_ITEMS (model, par_outbox_of(net, net->crowd->leader, turn))
+            if (model->link == link) {
+                ParItem item = *model;
+                item.count = *(const int64_t *)par_unpack(host, sizeof item.count);
+                par_add_item(par_outbox_of(net, *ghost, turn), item,
+                             par_unpack(host, par_payload_of(&item)));
+            }
+    }
+}
+
+static void empty_ghosts(const ParNet *net) {
+    const ParHosting *hosting = net->hosting;
+    PAR_EACH (link, hosting->rounds.links)
+        PAR_EACH (ghost, hosting->borders[*link].ghosts)
+            par_outbox_of(net, *ghost, hosting->rounds.turn)->length = 0;
 }
 
 static bool has_parcels(const ParHosting *hosting) {
@@ -54,9 +70,7 @@ void par_start_rounds(const ParNet *net) {
     rounds->are_in_flight = true;
     if (!par_host.is_timed && !has_parcels(net->hosting))
         return;
-    PAR_EACH (ghost, rounds->ghosts)
-        par_outbox_of(net, *ghost, rounds->turn)->length = 0;
-    rounds->ghosts.count = 0;
+    empty_ghosts(net);
     const ParNode *leader = par_node_of(net, net->crowd->leader);
     rounds->turn = leader->turn;
     list_named_links(net->hosting, leader->outbox);
