@@ -22,7 +22,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="where parc was built")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--random", type=int, default=200, metavar="N", help="random programs")
-    parser.add_argument("--ways", nargs="+", choices=WAYS, default=WAYS[:4], help="for a program")
+    parser.add_argument("--ways", nargs="+", choices=WAYS, default=WAYS, help="for a program")
     parser.add_argument("--ranks", nargs="+", default=[], metavar="N", help="for the way mpi")
     parser.add_argument("--machines", nargs="+", default=[], metavar="SPEC", help="for the way sim")
     parser.add_argument("-v", "--verbose", action="store_true", help="name passing tests too")

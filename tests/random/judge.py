@@ -49,7 +49,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--jobs", type=int, default=2, help="how many modules at once")
     add("--batch", type=int, default=50, help="how many programs share a module")
     add("--optimise", type=int, default=3, metavar="N", help="let cc optimise one module in N")
-    add("--ways", nargs="+", choices=names, default=names[:6], help="what to compare")
+    add("--distribute", type=int, default=1, metavar="N", help="distribute one module in N")
+    add("--ways", nargs="+", choices=names, default=names, help="what to compare")
     add("--ranks", nargs="+", metavar="N", help="other counts for the way mpi")
     add("--machines", nargs="+", metavar="SPEC", help="other machines for the way sim")
     add("--feature", nargs="+", choices=FEATURES, default=[], help="give each Modula one these")
@@ -57,8 +58,9 @@ def parse_arguments() -> argparse.Namespace:
     add("--keep", type=Path, help="the folder for failing programs; by default beside parc")
     add("--print", action="store_true", help="print the programs, and run nothing")
     arguments = parser.parse_args()
-    if min(arguments.count, arguments.jobs, arguments.batch, arguments.optimise) < 1:
-        parser.error("--count, --jobs, --batch and --optimise must be at least 1")
+    for name in ["count", "jobs", "batch", "optimise", "distribute"]:
+        if getattr(arguments, name) < 1:
+            parser.error(f"--{name} must be at least 1")
     if not arguments.print and not arguments.parc.is_file():
         parser.error(f"there is no compiler at {arguments.parc}")
     return arguments
@@ -102,7 +104,8 @@ def main() -> int:
     def judge_batch(batch: int) -> int:
         mine = numbers[batch * arguments.batch :][: arguments.batch]
         runner = Runner(parc, Path(cache.name), optimises=batch % arguments.optimise == 0)
-        failures = judge(runner, ways, programs(mine))
+        tried = [way for way in ways if not way.commands or batch % arguments.distribute == 0]
+        failures = judge(runner, tried, programs(mine))
         for failure in failures:
             kind = (failure.way.name, failure.kind)
             kinds.append(kind)

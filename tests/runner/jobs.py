@@ -74,7 +74,7 @@ def run_command_case(case: CommandCase) -> Tally:
 
 def run_judge(setup: Setup, judge: Path, family: str, count: int, jobs: int) -> Tally:
     command: list[Word] = [sys.executable, judge, "--parc", setup.parc, "--family", family]
-    command += ["--seed", "1"]
+    command += ["--seed", "1", "--distribute", "2"]
     command += ["--count", str(count), "--jobs", str(jobs), "--keep", setup.build / "random"]
     command += ["--ranks", *setup.ranks] if setup.ranks else []
     command += ["--machines", *setup.machines] if setup.machines else []

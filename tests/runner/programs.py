@@ -14,6 +14,7 @@ from .shell import Failure, Result, Setup, Word, encode
 
 MESSAGE = re.compile(r"^(.+?):(\d+):\d+: (error|warning|runtime error): (.*)$", re.M)
 VECTOR_LOOP = re.compile(r"\.(?:par|f|f90):(\d+):\d+: optimized: loop vectorized")
+PARALLEL = re.compile(r"forall|parbegin", re.I)
 ALWAYS_THREADED = {"PAR_GRAIN": "0"}
 SHOWN_DIFFERENCES = 30
 MACHINES = ["ring:3", "mesh:2x3", "hypercube:4", "hypercube:16", "debruijn:7"]
@@ -143,7 +144,8 @@ class ProgramTest:
             listing: list[Word] = [self.write_listing(), *self.listing_options(), *self.arguments]
             yield "async", self.parc("run", "--threads", "2", *listing, variables=ALWAYS_THREADED)
         elif way == "sim":
-            for machine in self.setup.machines or [self.choose(MACHINES)]:
+            usual = [self.choose(MACHINES)] if PARALLEL.search(self.expected.source) else []
+            for machine in self.setup.machines or usual:
                 words: list[Word] = ["sim", "--machine", machine, *self.program]
                 yield f"sim {machine}", self.parc(*words, variables=self.distributed())
         elif way == "mpi":
