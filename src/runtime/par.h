@@ -2,11 +2,6 @@
 // compiles quickly, and every name in it starts with par_, PAR_ or Par.
 #pragma once
 
-// gcc leaves half of an AVX-512 register idle unless it is asked.
-#if defined __AVX512F__ && !defined __clang__
-#pragma GCC target("prefer-vector-width=512")
-#endif
-
 // A product of reals, which is rounded before it is used. Despite -ffp-contract=off, gcc 12.1 and
 // 12.2 would fuse those of what looks like a complex multiplication (its bug 107647).
 #if __GNUC__ == 12 && __GNUC_MINOR__ < 3 && !defined __ASSOCIATIVE_MATH__

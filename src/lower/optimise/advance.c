@@ -6,6 +6,7 @@
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "lower/optimise/stencil.h"
+#include "lower/rewrite.h"
 
 typedef struct {
     Lowering *lowering;
@@ -90,8 +91,17 @@ static bool advance_in(Stmt *block, void *context) {
     return false;
 }
 
-Body advance_stores(Lowering *lowering, Stmt *code) {
-    Advancer advancer = {lowering, lowering->arena, region_of(lowering, code), {0}};
-    search_stmt(&(Search){.stmt = advance_in, .context = &advancer}, code);
-    return advancer.copies;
+// The new copies check no subscript, so all of them have to become swaps.
+bool find_with_swaps(Lowering *lowering, const Stmt *code, SwapFinder *find, void *context) {
+    Stmt *advanced = clone_stmt(lowering->arena, code);
+    Advancer advancer = {lowering, lowering->arena, region_of(lowering, advanced), {0}};
+    search_stmt(&(Search){.stmt = advance_in, .context = &advancer}, advanced);
+    Body swaps = {0};
+    size_t swapped = 0;
+    if (advancer.copies.count && find(context, advanced, &swaps))
+        FOR_EACH (swap, swaps)
+            FOR_EACH (copy, advancer.copies)
+                swapped += *swap == *copy;
+    return (swapped && swapped == advancer.copies.count) ||
+           find(context, clone_stmt(lowering->arena, code), &swaps);
 }

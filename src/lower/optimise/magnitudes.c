@@ -142,16 +142,18 @@ static bool stores_element(Stmt *stmt, void *context) {
 }
 
 static Interval start_of(Bounder *bounder, const Var *var) {
-    Exprs values = values_given(bounder->arena, bounder->product->before, var);
+    Product *product = bounder->product;
+    Exprs values = values_given(bounder->arena, product->before, var);
     if (values.count == 0 && type_starts_as_zero(var->type))
         return constant(bounder, (Range){0, 0});
-    const Expr *value = values.count == 1 ? unchecked(values.items[0]) : NULL;
-    if (value && value->kind == EXPR_INDEX && !may_fail(value) &&
-        count_uses(bounder->product->before, var) == 1 &&
-        !search_body(&(Search){.stmt = stores_element}, bounder->product->before) &&
-        box_covers(&bounder->product->box, value))
-        return surveyed(bounder, value);
-    return constant(bounder, value ? range_of(&(Known){0}, value) : range_of_type(var->type));
+    if (values.count != 1 || count_uses(product->before, var) != 1)
+        return constant(bounder, range_of_type(var->type));
+    const Expr *value = unchecked(values.items[0]);
+    bool is_known_ahead = value->kind == EXPR_INDEX && !may_fail(value) &&
+                          !search_body(&(Search){.stmt = stores_element}, product->before) &&
+                          box_covers(&product->box, value);
+    return is_known_ahead ? surveyed(bounder, value)
+                          : constant(bounder, range_of(&(Known){0}, value));
 }
 
 // A variable that the loop only adds to stays within its start, and a term for each round.
@@ -245,7 +247,8 @@ static bool stays_unsafe(Expr *expr, void *context) {
         require_within(bounder, interval_of(bounder, expr),
                        range_of_type(bounder->lanes ? bounder->lanes : expr->type));
     else
-        return expr->kind == EXPR_CHECK || expr->checked;
+        return expr->kind == EXPR_CHECK || expr->checked ||
+               (expr->kind == EXPR_CAST && is_arithmetic(expr->operand)); // it needs its width
     return false;
 }
 

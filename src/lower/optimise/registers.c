@@ -61,7 +61,11 @@ static bool promote_targets(Product *product) {
         region_adopt(product->region, var, 1);
         replace_by_variable(product->loop->count.body, place, var);
         PUSH(arena, &product->privates, var);
-        PUSH(arena, &product->before, stmt_set(arena, var, expr_copy(arena, place)));
+        Stmt *latest = product->before.count ? LAST(product->before) : NULL;
+        if (latest && expr_equal(latest->assign.target, place) && !may_fail(latest->assign.target))
+            latest->assign.target = expr_var(arena, var);
+        else
+            PUSH(arena, &product->before, stmt_set(arena, var, expr_copy(arena, place)));
         Body after =
             body_of(arena, stmt_assign(arena, expr_copy(arena, place), expr_var(arena, var)));
         body_append(arena, &after, product->after);

@@ -259,22 +259,20 @@ static void move_array(Rotator *rotator, const Step *step) {
 
 // ---- The whole
 
-static bool take_steps(Rotator *rotator, const Stmt *loop, bool advances) {
-    rotator->code = clone_stmt(rotator->arena, loop);
-    Body copies = advances ? advance_stores(rotator->lowering, rotator->code) : (Body){0};
+static bool take_steps(void *context, Stmt *code, Body *swaps) {
+    Rotator *rotator = context;
+    rotator->code = code;
     rotator->region = region_of(rotator->lowering, rotator->code);
     rotator->footprint = footprint_of(rotator->lowering, rotator->code);
     rotator->steps.count = 0;
     rotator->guard = expr_boolean(rotator->arena, true);
     find_steps(rotator, rotator->code, false);
-    size_t swaps = 0;
     FOR_EACH (step, rotator->steps) {
         if (!admit(rotator, step))
             return false;
-        FOR_EACH (copy, copies)
-            swaps += step->copy == *copy;
+        PUSH(rotator->arena, swaps, step->copy);
     }
-    return rotator->steps.count && swaps == copies.count;
+    return rotator->steps.count > 0;
 }
 
 static bool has_label(Stmt *stmt, void *label) {
@@ -296,7 +294,7 @@ static bool try_rotating(Lowering *lowering, Stmt **slot) {
     if (!(stmt_is_loop(loop) || (loop->kind == STMT_BLOCK && loop->block.label)) ||
         !stmt_has_kind(loop, STMT_FORALL) || body_size(*stmt_body(loop, 0)) > SIZE_LIMIT ||
         search_stmt(&(Search){.stmt = jumps_out, .context = loop}, loop) ||
-        !(take_steps(&rotator, loop, true) || take_steps(&rotator, loop, false)))
+        !find_with_swaps(lowering, loop, take_steps, &rotator))
         return false;
     FOR_EACH (step, rotator.steps)
         if (step->temporary)

@@ -57,9 +57,12 @@ typedef struct {
 // indices. The copy is NULL if there is nothing to shift, or the code is no stencil.
 Model align_stencil(Lowering *lowering, const Stmt *code);
 
-// Reshapes such code so that more of its copies can be swaps. Returns the copies that it has made,
-// which check no subscript, and so have to become swaps.
-Body advance_stores(Lowering *lowering, Stmt *code);
+// Looks at a copy of some code, and adds the assignments that it would turn into swaps. False if it
+// cannot use the code.
+typedef bool SwapFinder(void *context, Stmt *copy, Body *swaps);
+// Gives `find` a copy that is reshaped so that more of it can be swaps, and if that fails, a plain
+// one. False if both fail.
+bool find_with_swaps(Lowering *lowering, const Stmt *code, SwapFinder *find, void *context);
 
 // Replaces a block that is one step by an update in place, if it can; see roll.c.
 bool roll_stencil(Lowering *lowering, Stmt **slot, Model model);

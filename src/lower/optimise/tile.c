@@ -188,25 +188,22 @@ static Stmt *tiled(Tiler *tiler, Stmt *original) {
     return stmt_block(arena, tiler->setup.vars, tiler->setup.body);
 }
 
-// Finds the stencil in a copy of the code.
-static bool take_stencil(Tiler *tiler, const Stmt *code, bool advances) {
-    tiler->code = clone_stmt(tiler->arena, code);
+static bool take_stencil(void *context, Stmt *code, Body *swaps) {
+    Tiler *tiler = context;
+    tiler->code = code;
     tiler->stencil = (Stencil){0};
-    Body copies = advances ? advance_stores(tiler->lowering, tiler->code) : (Body){0};
-    if ((advances && !copies.count) || !find_stencil(tiler->lowering, tiler->code, &tiler->stencil))
+    if (!find_stencil(tiler->lowering, code, &tiler->stencil))
         return false;
-    size_t swaps = 0;
     FOR_EACH (grid, tiler->stencil.grids)
-        FOR_EACH (copy, copies)
-            swaps += (*grid)->copy == *copy;
-    return swaps == copies.count;
+        PUSH(tiler->arena, swaps, (*grid)->copy);
+    return true;
 }
 
 static bool open_tiler(Tiler *tiler, Lowering *lowering, Model model) {
     Arena *arena = lowering->arena;
     *tiler = (Tiler){lowering, arena, .premise = expr_copy(arena, model.premise),
                      .setup = {.arena = arena}, .in_tile = {.arena = arena}};
-    return take_stencil(tiler, model.code, true) || take_stencil(tiler, model.code, false);
+    return find_with_swaps(lowering, model.code, take_stencil, tiler);
 }
 
 static void note_phases(const Tiler *tiler, Optimisation kind) {
@@ -240,13 +237,15 @@ static bool tile_as(Lowering *lowering, Stmt **slot, Model model) {
     return true;
 }
 
-static bool tile_aligned(Lowering *lowering, Stmt **slot) {
+// Tries a rewrite on the code as it is, and then aligned.
+static bool try_models(Lowering *lowering, Stmt **slot,
+                       bool (*rewrite)(Lowering *, Stmt **, Model)) {
     if (body_size(*stmt_body(*slot, 0)) > SIZE_LIMIT)
         return false;
-    if (tile_as(lowering, slot, (Model){*slot, expr_boolean(lowering->arena, true)}))
+    if (rewrite(lowering, slot, (Model){*slot, expr_boolean(lowering->arena, true)}))
         return true;
     Model aligned = align_stencil(lowering, *slot);
-    return aligned.code && tile_as(lowering, slot, aligned);
+    return aligned.code && rewrite(lowering, slot, aligned);
 }
 
 static bool is_step(const Stmt *stmt) {
@@ -255,7 +254,7 @@ static bool is_step(const Stmt *stmt) {
 }
 
 // A FORALL that computes a second grid, and one that stores from it, are one step too.
-static void tile_pairs(Lowering *lowering, Body body) {
+static void roll_pairs(Lowering *lowering, Body body) {
     Arena *arena = lowering->arena;
     Stmt **first = NULL;
     FOR_EACH (slot, body) {
@@ -265,7 +264,7 @@ static void tile_pairs(Lowering *lowering, Body body) {
         if (first && is_phase(*slot)) {
             Stmt *pair = stmt_block(arena, (Vars){0}, body_of(arena, *first));
             PUSH(arena, &pair->block.body, *slot);
-            if (tile_aligned(lowering, &pair)) {
+            if (try_models(lowering, &pair, roll_stencil)) {
                 *first = pair;
                 *slot = stmt_block(arena, (Vars){0}, (Body){0});
                 first = NULL;
@@ -281,13 +280,13 @@ static void tile_in(Lowering *lowering, Body body, bool in_loop) {
     FOR_EACH (slot, body) {
         Stmt *stmt = *slot;
         if (stmt->kind == STMT_FORALL ||
-            ((is_step(stmt) || is_plain_time_loop(stmt)) && tile_aligned(lowering, slot)))
+            ((is_step(stmt) || is_plain_time_loop(stmt)) && try_models(lowering, slot, tile_as)))
             continue;
         FOR_EACH_BODY (inner, stmt)
             tile_in(lowering, *inner, in_loop || stmt_is_loop(stmt));
     }
     if (in_loop)
-        tile_pairs(lowering, body);
+        roll_pairs(lowering, body);
 }
 
 void tile_stencils(Lowering *lowering) {
