@@ -187,7 +187,8 @@ static void add_sections(Planner *planner) {
 static bool is_gatherable(const Planner *planner, const Use *use) {
     const Expr *place = use->access->place;
     return use->access->use == USE_READ && use->described.is_vague &&
-           !type_is_aggregate(place->type) && contains(planner->phase.forall, place);
+           !type_is_aggregate(place->type) && contains(planner->phase.forall, place) &&
+           expr_equal(use->described.section.size, expr_size(planner->phase.arena, place->type));
 }
 
 static const char *prepare_gathers(Planner *planner) {
@@ -195,7 +196,7 @@ static const char *prepare_gathers(Planner *planner) {
     FOR_EACH (use, planner->uses)
         if (is_gatherable(planner, use))
             map_put(planner->phase.arena, &wanted, use->access->place, use);
-    if (wanted.count == 0)
+    if (wanted.count == 0 || planner->footprint.traits & TRAIT_HALTS) // a stage would run past it
         return NULL;
     planner->stages = find_stages(&planner->phase, &wanted);
     return find_uses(planner);

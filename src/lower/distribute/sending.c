@@ -110,6 +110,7 @@ static Role role_of_sent(const Stmt *stmt) {
 
 Section section_of_sent(Arena *arena, const Use *use) {
     Section section = use->described.section;
+    section.size = expr_size(arena, use->access->place->type); // even behind a view
     section.role = role_of_sent(use->stmt);
     section.stores = is_post(use->stmt) ? handle_of(use->stmt) : NULL;
     section.counting = section.role == ROLE_ADDS ? stmt_copy_head(arena, use->stmt) : NULL;

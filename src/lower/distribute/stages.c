@@ -288,13 +288,27 @@ static Stmt *taking(const Phase *phase, const Gather *gather) {
     return stmt;
 }
 
+// Takes the checks off a place's own subscripts, and gives them as statements.
+static Body take_checks(Arena *arena, Expr *place) {
+    if (place == designator_root(place))
+        return (Body){0};
+    Body checks = take_checks(arena, *expr_operand(place, 0));
+    if (place->kind == EXPR_INDEX && place->index.index->kind == EXPR_CHECK) {
+        PUSH(arena, &checks, stmt_eval(arena, expr_copy(arena, place->index.index)));
+        place->index.index = place->index.index->check.value;
+    }
+    return checks;
+}
+
+// A wish outside its array gets some answer. The real run then fails, unless it has failed before.
 static Stmt *wanting(Slicer *slicer, const Gather *gather) {
     Arena *arena = slicer->arena;
-    const Expr *place = gather->stmt->assign.value;
+    Expr *place = expr_copy(arena, gather->stmt->assign.value);
+    take_checks(arena, place);
     need_inputs(slicer, place);
     Stmt *stmt = stmt_eval(arena, RUNTIME(slicer->phase->lowering, "par_want", NULL,
                                           expr_whole(arena, (Wide)gather->section),
-                                          expr_address(arena, expr_copy(arena, place)), NULL));
+                                          expr_address(arena, place), NULL));
     stmt->span = gather->stmt->span;
     return stmt;
 }
@@ -370,9 +384,13 @@ void add_stages(const Phase *phase, const Stages *stages) {
         PUSH(arena, &arm.labels, (Range){stage, stage});
         PUSH(arena, &choice->select.arms, arm);
     }
-    FOR_EACH (gather, stages->gathers)
-        if (gather->stage > 0)
-            *gather->stmt = *taking(phase, gather);
+    FOR_EACH (gather, stages->gathers) {
+        if (gather->stage == 0)
+            continue;
+        Body body = take_checks(arena, gather->stmt->assign.value);
+        PUSH(arena, &body, taking(phase, gather));
+        *gather->stmt = *stmt_block(arena, (Vars){0}, body);
+    }
     if (last == 0)
         return;
     choice->select.selector = RUNTIME(phase->lowering, "par_stage", &type_longint, NULL);

@@ -198,6 +198,12 @@ static Copy copy_for(const ParAccess *access) {
     return copy;
 }
 
+// Every host has the program's constants, and none can store there.
+static bool is_constant(const char *address) {
+    extern const char __data_start[]; // NOLINT: the C library's name
+    return (uintptr_t)address < (uintptr_t)__data_start;
+}
+
 // Adds what the accesses without a block read, each once.
 static void add_copies(const ParPhase *phase, ParBlock *const *blocks) {
     Copy added[phase->access_count + 1];
@@ -217,7 +223,7 @@ static void add_copies(const ParPhase *phase, ParBlock *const *blocks) {
         count++;
         charged += copy.size > LARGEST_FREE_COPY ? (size_t)copy.size : 0;
         par_borrow(copy.start, copy.size, PAR_TO_READ);
-        if (par_has_other_hosts()) {
+        if (par_has_other_hosts() && !is_constant(copy.start)) {
             add_to_order(&copy, sizeof copy);
             add_to_order(copy.start, (size_t)copy.size);
         }
