@@ -2,8 +2,8 @@
 // stores the elements at its own indices. Array sections and assumed shapes leave them shifted
 // against each other, by constants or by lower bounds that only the run knows.
 //
-// A FORALL whose indices no message names gets a shifted range. An array gets a view with shifted
-// bounds.
+// A FORALL whose indices no message can name gets a shifted range. An array gets a view with
+// shifted bounds.
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "lower/optimise/stencil.h"
@@ -221,7 +221,8 @@ static void place_phase(Aligner *aligner, bool is_torus) {
     aligner->store = NULL;
     search_body(&(Search){.stmt = note_store, .context = aligner}, forall->body);
     Expr *shifts[STENCIL_RANK_LIMIT];
-    if (forall->is_anonymous && aligner->store && find_offsets(aligner, aligner->store, shifts)) {
+    bool is_free = forall->is_anonymous || !stmt_may_fail(aligner->phase);
+    if (is_free && aligner->store && find_offsets(aligner, aligner->store, shifts)) {
         const Frame *frame = frame_of(aligner, array_of(aligner, aligner->store));
         for (size_t d = 0; d < aligner->rank; d++)
             shifts[d] =

@@ -3,6 +3,7 @@
 // their outcome, they are made once, and choose between a copy without them and the original.
 #include "ir/build.h"
 #include "ir/walk.h"
+#include "lower/analysis/interval.h"
 #include "lower/optimise/box.h"
 #include "lower/rewrite.h"
 
@@ -19,10 +20,18 @@ static void require(Settler *settler, Expr *test) {
     settler->has_changed = true;
 }
 
-// Whether a value is harmless but for one check around it all.
+static bool may_harm(Expr *expr, void *context) {
+    (void)context;
+    bool divides = expr->kind == EXPR_BINARY && expr->type->kind == TYPE_WHOLE &&
+                   expr->binary.op >= OP_DIVIDE && expr->binary.op <= OP_MOD;
+    return (divides && range_of(&(Known){0}, expr->binary.right).low < 1) ||
+           expr->kind == EXPR_INDEX || expr->kind == EXPR_DEREF;
+}
+
+// Whether a value is safe to compute anywhere, but for one check around it all.
 static bool is_simple(const Expr *value) {
     if (value->kind != EXPR_CHECK)
-        return is_harmless(value);
+        return !may_fail(value) && !search_expr(&(Search){.expr = may_harm}, (Expr *)value);
     FOR_EACH_OPERAND (operand, value)
         if ((*operand)->type->kind != TYPE_WHOLE || !is_harmless(*operand))
             return false;
@@ -65,8 +74,10 @@ static void drop_names(Settler *settler, Leaves leaves, const Region *region) {
     FOR_EACH (slot, leaves.slots) {
         Stmt *stmt = **slot;
         Expr *target = stmt->kind == STMT_ASSIGN ? stmt->assign.target : NULL;
-        if (!target || target->kind != EXPR_VAR || target->type->kind != TYPE_WHOLE ||
-            !target->var->is_scratch || !region_definition(region, target->var))
+        if (!target || target->kind != EXPR_VAR || !target->var->is_scratch ||
+            target->var->owns_target ||
+            (target->type->kind != TYPE_WHOLE && target->type != stmt->assign.value->type) ||
+            !region_definition(region, target->var))
             continue;
         Expr *value = rewrite_expr(&settler->names, stmt->assign.value);
         if (!is_simple(value) || !region_is_invariant(region, value))

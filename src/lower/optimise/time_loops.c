@@ -99,7 +99,13 @@ static Stmt *check_afterwards(Arena *arena, Stmt *loop) {
 
 // ---- FOR t ... DO Step(u) END
 
-// A procedure that does nothing but run FORALLs.
+// A statement that may have to do with the bounds of the FORALLs around it.
+static bool is_minor(const Stmt *stmt) {
+    return stmt->kind == STMT_ASSIGN || (stmt->kind == STMT_EVAL && !stmt_call(stmt)) ||
+           (stmt->kind == STMT_IF && !stmt_has_kind(stmt, STMT_FORALL));
+}
+
+// A procedure that does little but run FORALLs.
 static bool is_step_call(const Lowering *lowering, const Stmt *stmt) {
     const Expr *call = stmt->kind == STMT_EVAL ? stmt_call(stmt) : NULL;
     if (!call || call->kind != EXPR_CALL || call->call.callee->kind != EXPR_PROC)
@@ -107,7 +113,7 @@ static bool is_step_call(const Lowering *lowering, const Stmt *stmt) {
     const Proc *proc = call->call.callee->proc;
     Leaves leaves = leaves_of(lowering->arena, proc->body);
     FOR_EACH (slot, leaves.slots)
-        if (!is_phase(**slot))
+        if (!is_phase(**slot) && !is_minor(**slot))
             return false;
     FOR_EACH (param, proc->params)
         if ((*param)->kind == VAR_VALUE && type_is_aggregate((*param)->type))
@@ -119,11 +125,48 @@ static bool is_step_call(const Lowering *lowering, const Stmt *stmt) {
 static void inline_steps(Lowering *lowering, const Stmt *loop) {
     Leaves leaves = leaves_of(lowering->arena, loop->count.body);
     FOR_EACH (slot, leaves.slots)
-        if ((**slot)->kind != STMT_ASSIGN && !is_phase(**slot) && !is_step_call(lowering, **slot))
+        if (!is_minor(**slot) && !is_phase(**slot) && !is_step_call(lowering, **slot))
             return;
     FOR_EACH (slot, leaves.slots)
-        if ((**slot)->kind == STMT_EVAL)
+        if (is_step_call(lowering, **slot))
             **slot = inline_call(lowering, (**slot)->value, NULL);
+}
+
+// ---- FOR t ... DO FORALL ... END; old := new END
+
+// The FORALL that does the same as an assignment of a whole grid; NULL if it is none.
+static Stmt *copy_as_phase(Arena *arena, const Stmt *copy, const Stmt *before) {
+    Expr *target = copy->assign.target;
+    Expr *source = copy->assign.value;
+    if (target->type != source->type || !expr_is_designator(source) || may_fail(target) ||
+        may_fail(source) || has_expr_kind(target, EXPR_INDEX) || has_expr_kind(source, EXPR_INDEX))
+        return NULL;
+    Stmt *forall = new_forall(arena, before, (Body){0});
+    forall->forall.is_anonymous = true;
+    const Type *type = target->type;
+    FOR_EACH (index, before->forall.indices) {
+        if (type->kind != TYPE_ARRAY)
+            return NULL;
+        add_index(arena, forall, index->var->name, as_bound(arena, type->array.low),
+                  as_bound(arena, type->array.high));
+        type = type->array.element;
+    }
+    forall->forall.body =
+        body_of(arena, stmt_assign(arena, element_at_indices(arena, target, forall),
+                                   element_at_indices(arena, source, forall)));
+    return type_is_aggregate(type) ? NULL : forall;
+}
+
+static void spread_copies(Arena *arena, const Stmt *loop) {
+    const Stmt *before = NULL;
+    Leaves leaves = leaves_of(arena, *stmt_body(loop, 0));
+    FOR_EACH (slot, leaves.slots) {
+        Stmt *stmt = **slot;
+        Stmt *phase =
+            before && stmt->kind == STMT_ASSIGN ? copy_as_phase(arena, stmt, before) : NULL;
+        **slot = phase ? phase : stmt;
+        before = is_phase(stmt) ? stmt : before;
+    }
 }
 
 static void reshape(Lowering *lowering, const Proc *proc, Stmt **slot) {
@@ -136,6 +179,7 @@ static void reshape(Lowering *lowering, const Proc *proc, Stmt **slot) {
     Stmt *loop = (*slot)->kind == STMT_BLOCK ? LAST((*slot)->block.body) : *slot;
     if (loop->kind == STMT_FOR)
         inline_steps(lowering, loop);
+    spread_copies(lowering->arena, loop);
     if (loop == *slot && loop->kind == STMT_FOR && loop->checked)
         *slot = check_afterwards(lowering->arena, loop);
 }

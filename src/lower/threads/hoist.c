@@ -195,11 +195,24 @@ static bool hoist_by_operands(Hoister *hoister, const Expr *check) {
     return true;
 }
 
+static bool hoist_nil_check(Hoister *hoister, const Expr *deref) {
+    if (!is_harmless(deref->operand) || !region_is_invariant(hoister->region, deref->operand))
+        return false;
+    Expr *test = expr_exists(hoister->arena, deref);
+    FOR_EACH (other, hoister->tests)
+        if (expr_equal(*other, test))
+            return true;
+    PUSH(hoister->arena, &hoister->tests, test);
+    return true;
+}
+
 // Returns what stands for the expression in the copy.
 static Expr *strip(Hoister *hoister, Expr *expr) {
     Expr *form;
     bool is_hoisted = expr->kind == EXPR_CHECK
                           ? hoist_check(hoister, expr) || hoist_by_operands(hoister, expr)
+                      : expr->kind == EXPR_DEREF
+                          ? expr->checked && hoist_nil_check(hoister, expr)
                           : expr->checked && resolve(hoister, expr, 0, &form) != TREND_UNKNOWN &&
                                 make_safe(hoister, form);
     FOR_EACH_OPERAND (operand, expr)

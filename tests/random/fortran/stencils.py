@@ -46,6 +46,7 @@ def time_loop(random: Random, element: Element, arrays: list[Array]) -> list[Sta
         [f"c = {around}", f"{inner(a)} = c"],
         [f"c = {around}", f"s = maxval(abs(c - {inner(a)}))", f"{inner(a)} = c", "if (s < 2) exit"],
         [f"a = {mixed(turned(a), turned(a), 'a')}"],
+        [f"call creep({a.size}, a)"],
         [f"b = {mixed(turned(a), turned(a))}", "a = b", "t = t + 1"],
     ]
     steps = f"{random.choice([0, 1, 2, 5, 8])}{unknown}"
