@@ -1,8 +1,8 @@
 #include "driver/explain.h"
 
 #include "driver/explain_nets.h"
+#include "driver/json.h"
 
-#include <jansson.h>
 #include <string.h>
 
 static const struct {
@@ -219,28 +219,23 @@ void explain_as_text(const Program *program, Report *report, FILE *out) {
 
 // ---- JSON
 
-// Null for bytes that are not UTF-8, which a path or a quoted source text may hold.
-static json_t *text_or_null(const char *text) {
-    json_t *string = text ? json_string(text) : NULL;
-    return string ? string : json_null();
-}
-
 static json_t *placement_as_json(const ForallReport *entry) {
     json_t *list = json_array();
     FOR_EACH (travel, entry->travels)
-        json_array_append_new(list, json_pack("{s:o, s:s}", "name", text_or_null(travel->name),
+        json_array_append_new(list, json_pack("{s:o, s:s}", "name", string_as_json(travel->name),
                                               "kind", travels[travel->kind].name));
     return json_pack("{s:s, s:o, s:o}", "runs_on", placements[placement_of(entry)].name, "obstacle",
-                     text_or_null(entry->obstacle), "travels", list);
+                     string_as_json(entry->obstacle), "travels", list);
 }
 
 static json_t *forall_as_json(const Program *program, const ForallReport *entry) {
     json_t *barriers = json_array();
     FOR_EACH (reason, entry->barriers)
-        json_array_append_new(
-            barriers, json_pack("{s:o, s:s, s:i, s:i}", "variable", text_or_null(reason->variable),
-                                "kind", reasons[reason->kind].name, "from_line",
-                                line_of(reason->from), "to_line", line_of(reason->to)));
+        json_array_append_new(barriers,
+                              json_pack("{s:o, s:s, s:i, s:i}", "variable",
+                                        string_as_json(reason->variable), "kind",
+                                        reasons[reason->kind].name, "from_line",
+                                        line_of(reason->from), "to_line", line_of(reason->to)));
     json_t *loops = json_array();
     FOR_EACH (loop, entry->loops)
         json_array_append_new(loops, json_pack("{s:i, s:b, s:s?}", "line", loop->line, "vector",
@@ -255,7 +250,7 @@ static json_t *forall_as_json(const Program *program, const ForallReport *entry)
             json_array_append_new(applied, json_string(optimisations[k].name));
     Span span = entry->origin->span;
     return json_pack("{s:o, s:i, s:s, s:I, s:I, s:I, s:o, s:s?, s:o, s:o, s:o, s:o?}", "file",
-                     text_or_null(span.source->path), "line", line_of(span), "mode",
+                     string_as_json(span.source->path), "line", line_of(span), "mode",
                      entry->origin->mode == FORALL_SYNC ? "sync" : "parallel", "sync_points",
                      (json_int_t)sync_points(entry), "barriers", (json_int_t)entry->barriers.count,
                      "temporaries", (json_int_t)entry->temporaries.count, "reasons", barriers,
@@ -264,18 +259,14 @@ static json_t *forall_as_json(const Program *program, const ForallReport *entry)
                      program->target == TARGET_THREADS ? NULL : placement_as_json(entry));
 }
 
-void explain_as_json(const Program *program, Report *report, const Ownership *ownership,
-                     FILE *out) {
+json_t *explain_as_json(const Program *program, Report *report, const Ownership *ownership) {
     json_t *foralls = json_array();
     FOR_EACH (origin, program->foralls)
         json_array_append_new(foralls,
                               forall_as_json(program, report_for(program->arena, report, *origin)));
-    json_t *root =
-        json_pack("{s:o, s:o, s:i, s:o}", "foralls", foralls, "nets", explain_nets_as_json(program),
-                  "processors", ownership->processors, "owners", explain_owners_as_json(ownership));
-    json_dumpf(root, out, JSON_INDENT(2));
-    fputc('\n', out);
-    json_decref(root);
+    return json_pack("{s:o, s:o, s:i, s:o}", "foralls", foralls, "nets",
+                     explain_nets_as_json(program), "processors", ownership->processors, "owners",
+                     explain_owners_as_json(ownership));
 }
 
 // ---- Graphviz

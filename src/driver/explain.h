@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 void explain_as_text(const Program *program, Report *report, FILE *out);
-void explain_as_json(const Program *program, Report *report, const Ownership *ownership, FILE *out);
+json_t *explain_as_json(const Program *program, Report *report, const Ownership *ownership);
 // A Graphviz graph: each FORALL's phases, joined by the dependences that keep them apart.
 void explain_as_dot(const Program *program, Report *report, FILE *out);
 

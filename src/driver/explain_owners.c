@@ -1,6 +1,8 @@
 #include "driver/explain_owners.h"
 
 #include "base/map.h"
+#include "driver/json.h"
+#include "driver/words.h"
 #include "ir/walk.h"
 #include "lexer/notation.h"
 #include "runtime/distributed/layout.h"
@@ -16,14 +18,12 @@ static bool in_fortran(const Program *program) {
 }
 
 static const char *add_subscript(const Program *program, const char *outer, const char *inner) {
-    if (!outer)
-        return inner;
-    return in_fortran(program) ? arena_format(program->arena, "%s, %s", inner, outer)
-                               : arena_format(program->arena, "%s, %s", outer, inner);
+    return in_fortran(program) ? joined(program->arena, inner, ", ", outer)
+                               : joined(program->arena, outer, ", ", inner);
 }
 
 const char *allocators_text(const Program *program, const Type *type) {
-    const char *text = NULL;
+    const char *text = "";
     bool is_given = false;
     for (; type->kind == TYPE_ARRAY; type = type->array.element) {
         Allocator allocator = type->array.allocator;
@@ -166,9 +166,8 @@ static Drawing drawing_of(const Ownership *ownership, NamedArray array) {
         const char *subscript = !is_drawn[d] ? wide_text(arena, sides[d].low) : named++ ? "j" : "i";
         if (is_drawn[d])
             *(named == 1 && !drawing.is_vector ? &drawing.rows : &drawing.columns) = sides[d];
-        subscripts = arena_format(arena, "%s%s%s", subscripts, k ? ", " : "", subscript);
-        drawing.extents =
-            arena_format(arena, "%s%s%" PRId64, drawing.extents, k ? " x " : "", sides[d].length);
+        subscripts = joined(arena, subscripts, ", ", subscript);
+        drawing.extents = joined(arena, drawing.extents, " x ", wide_text(arena, sides[d].length));
     }
     drawing.element =
         arena_format(arena, in_fortran(program) ? "%s(%s)" : "%s[%s]", array.var->name, subscripts);
@@ -186,10 +185,10 @@ static int owner_at(const Drawing *drawing, int64_t row, int64_t column) {
 static const char *caption_of(const Ownership *ownership, NamedArray array,
                               const Drawing *drawing) {
     const char *allocators = allocators_text(ownership->program, array.type);
-    return arena_format(ownership->program->arena, "%s (%s)%s %s elements on %d processor%s",
-                        drawing->element, allocators ? allocators : "no allocator",
+    return arena_format(ownership->program->arena, "%s (%s)%s %s elements on %s", drawing->element,
+                        allocators ? allocators : "no allocator",
                         drawing->is_example ? ", if it has" : ",", drawing->extents,
-                        ownership->processors, ownership->processors == 1 ? "" : "s");
+                        counted(ownership->program->arena, ownership->processors, "processor"));
 }
 
 // ---- Text
@@ -263,8 +262,8 @@ static json_t *array_as_json(const Ownership *ownership, NamedArray array) {
         json_array_append_new(rows, owners);
     }
     Span span = array.var->span;
-    return json_pack("{s:s, s:o?, s:i, s:s, s:b, s:o?, s:o, s:o}", "name", array.var->name, "file",
-                     json_string(span.source->path), "line", span_position(span).line, "caption",
+    return json_pack("{s:s, s:o, s:i, s:s, s:b, s:o?, s:o, s:o}", "name", array.var->name, "file",
+                     string_as_json(span.source->path), "line", span_position(span).line, "caption",
                      caption_of(ownership, array, &drawing), "example", drawing.is_example, "rows",
                      drawing.is_vector ? NULL : indices_as_json(&drawing.rows), "columns",
                      indices_as_json(&drawing.columns), "owners", rows);

@@ -19,8 +19,7 @@ static json_t *origin_as_json(int file, int line) {
 
 static json_t *listing_as_json(Arena *arena, Draft *draft, json_t *origins) {
     Bytes text = draft_close(arena, draft);
-    return json_pack("{s:o, s:o}", "text", json_text(arena, text.data, text.size), "origins",
-                     origins);
+    return json_pack("{s:o, s:o}", "text", bytes_as_json(text.data, text.size), "origins", origins);
 }
 
 static json_t *lowered_as_json(Compilation *c) {
@@ -93,7 +92,7 @@ static json_t *graph_as_json(const Program *program, const Graph *graph) {
 }
 
 static json_t *draft_as_json(Arena *arena, Draft *draft) {
-    return string_as_json(arena, draft_close(arena, draft).data);
+    return string_as_json(draft_close(arena, draft).data);
 }
 
 static json_t *forall_as_json(const Program *program, const ForallReport *entry,
@@ -146,6 +145,6 @@ Status deliver_explain_page(Compilation *c, const Ownership *ownership, const ch
     Draft nets;
     explain_nets_as_text(c->program, draft_open(&nets));
     json_object_set_new(data, "nets", draft_as_json(c->arena, &nets));
-    return deliver_page(c, path, "explain",
-                        arena_format(c->arena, "%s, explained", c->options.file), data);
+    const char *title = arena_format(c->arena, "%s, explained", c->options.file);
+    return deliver_page(c, path, (Page){"explain", title, .data = data});
 }

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "driver/status.h"
+#include "driver/words.h"
 #include "ir/ir.h"
 #include "sema/sema.h"
 
-typedef VEC(const char *) Words;
 typedef struct Command Command;
 
 typedef struct {

@@ -6,10 +6,6 @@
 
 enum { LONGEST_QUOTATION = 160 };
 
-json_t *string_as_json(Arena *arena, const char *text) {
-    return json_text(arena, text, strlen(text));
-}
-
 json_t *sources_as_json(const Program *program) {
     static const char *const notations[] = {[NOTATION_MODULA] = "modula",
                                             [NOTATION_FIXED_FORM] = "fixed",
@@ -18,13 +14,12 @@ json_t *sources_as_json(const Program *program) {
     json_t *list = json_array();
     FOR_EACH (each, program->sources) {
         const Source *source = *each;
-        json_array_append_new(
-            list,
-            source->in_library
-                ? json_null()
-                : json_pack("{s:o, s:s, s:o}", "path", string_as_json(program->arena, source->path),
-                            "notation", notations[source_notation(source)], "text",
-                            json_text(program->arena, source->text, source->length)));
+        json_array_append_new(list, source->in_library
+                                        ? json_null()
+                                        : json_pack("{s:o, s:s, s:o}", "path",
+                                                    string_as_json(source->path), "notation",
+                                                    notations[source_notation(source)], "text",
+                                                    bytes_as_json(source->text, source->length)));
     }
     return list;
 }
@@ -45,16 +40,5 @@ json_t *span_as_json(const Program *program, Span span) {
     span.end = (uint32_t)wide_min(wide_min(span.end, line_end), span.start + LONGEST_QUOTATION);
     return json_pack("{s:i, s:i, s:I, s:o}", "file", file, "line", span_position(span).line,
                      "start", (json_int_t)span.start, "text",
-                     string_as_json(program->arena, span_text(program->arena, span)));
-}
-
-Status deliver_page(Compilation *c, const char *path, const char *name, const char *title,
-                    json_t *data) {
-    Draft draft;
-    Status status = page_begin(c->arena, &c->installation, draft_open(&draft), name, title);
-    if (!status)
-        status = page_end(c->arena, &c->installation, draft.stream, name, json_incref(data));
-    json_decref(data);
-    Bytes page = draft_close(c->arena, &draft);
-    return status ? status : deliver_file(c->arena, &c->options, c->program, path, page, 0666);
+                     string_as_json(span_text(program->arena, span)));
 }

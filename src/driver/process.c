@@ -1,6 +1,7 @@
 #include "driver/process.h"
 
-#include <ctype.h>
+#include "driver/status.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <spawn.h>
@@ -13,25 +14,6 @@
 #include <unistd.h>
 
 enum { GRACE_STEPS = 200, GRACE_STEP = 5000 }; // of so many microseconds
-
-void append_split(Arena *arena, Words *words, const char *text) {
-    char *next = arena_allocate(arena, strlen(text) + 1);
-    while (*text) {
-        if (isspace((unsigned char)*text)) {
-            text++;
-            continue;
-        }
-        PUSH(arena, words, next);
-        for (char quote = 0; *text && (quote || !isspace((unsigned char)*text)); text++)
-            if (*text == quote)
-                quote = 0;
-            else if (!quote && (*text == '\'' || *text == '"'))
-                quote = *text;
-            else
-                *next++ = *text;
-        next++;
-    }
-}
 
 static bool is_executable(const char *path) {
     struct stat info;

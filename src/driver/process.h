@@ -2,10 +2,7 @@
 #pragma once
 
 #include "driver/files.h"
-#include "driver/options.h"
-
-// Splits at white space. Single and double quotes keep a word together.
-void append_split(Arena *arena, Words *words, const char *text);
+#include "driver/words.h"
 
 // The executable that a command's name stands for, by PATH; NULL if there is none.
 const char *find_in_path(Arena *arena, const char *name);

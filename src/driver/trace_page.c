@@ -2,19 +2,19 @@
 
 #include "driver/page_sources.h"
 
-static json_t *texts_as_json(Arena *arena, Texts texts) {
+static json_t *texts_as_json(Texts texts) {
     json_t *list = json_array();
     FOR_EACH (text, texts)
-        json_array_append_new(list, string_as_json(arena, *text));
+        json_array_append_new(list, string_as_json(*text));
     return list;
 }
 
-static json_t *axes_as_json(Arena *arena, Axes axes) {
+static json_t *axes_as_json(Axes axes) {
     json_t *list = json_array();
     FOR_EACH (axis, axes)
         json_array_append_new(list, json_pack("{s:s?, s:I, s:o}", "name", axis->name, "length",
                                               (json_int_t)axis->length, "labels",
-                                              texts_as_json(arena, axis->labels)));
+                                              texts_as_json(axis->labels)));
     return list;
 }
 
@@ -22,10 +22,9 @@ static json_t *teams_as_json(const Recording *recording) {
     json_t *list = json_array();
     FOR_EACH (each, recording->teams) {
         const Team *team = *each;
-        json_array_append_new(list,
-                              json_pack("{s:s, s:o, s:b, s:i}", "parent", team->parent, "axes",
-                                        axes_as_json(recording->arena, team->axes), "anonymous",
-                                        team->is_anonymous, "count", team->count));
+        json_array_append_new(list, json_pack("{s:s, s:o, s:b, s:i}", "parent", team->parent,
+                                              "axes", axes_as_json(team->axes), "anonymous",
+                                              team->is_anonymous, "count", team->count));
     }
     return list;
 }
@@ -39,9 +38,8 @@ static json_t *variables_as_json(const Program *program, const Recording *record
             json_pack("{s:s, s:[i, i], s:s, s:s, s:o, s:i, s:i, s:I, s:I}", "name", shown->name,
                       "declaration", source_number(program, shown->declaration.source),
                       (int)shown->declaration.start, "procedure", shown->procedure, "process",
-                      shown->process, "axes", axes_as_json(recording->arena, shown->axes), "count",
-                      shown->cell_count, "columns", shown->columns, "from",
-                      (json_int_t)shown->first_frame, "until",
+                      shown->process, "axes", axes_as_json(shown->axes), "count", shown->cell_count,
+                      "columns", shown->columns, "from", (json_int_t)shown->first_frame, "until",
                       (json_int_t)wide_min(shown->end_frame, recording->frames.count)));
     }
     return list;
@@ -56,7 +54,6 @@ static json_t *uses_as_json(const CellUse *uses, size_t count) {
 
 // It has the output that the frames before it have not.
 static json_t *frame_as_json(const Program *program, const Frame *frame, Bytes output) {
-    Arena *arena = program->arena;
     json_t *processes = json_array();
     FOR_EACH (process, frame->processes)
         json_array_append_new(processes, json_integer(*process));
@@ -65,16 +62,15 @@ static json_t *frame_as_json(const Program *program, const Frame *frame, Bytes o
         json_array_append_new(changes, json_pack("[i, s]", change->cell, change->text));
     json_t *messages = json_array();
     FOR_EACH (message, frame->messages)
-        json_array_append_new(messages,
-                              json_pack("{s:o, s:s, s:o}", "place",
-                                        span_as_json(program, message->span), "kind", message->kind,
-                                        "text", string_as_json(arena, message->text)));
+        json_array_append_new(
+            messages, json_pack("{s:o, s:s, s:o}", "place", span_as_json(program, message->span),
+                                "kind", message->kind, "text", string_as_json(message->text)));
     return json_pack("{s:o, s:I, s:I, s:b, s:o, s:o, s:o, s:o, s:o, s:o}", "place",
                      span_as_json(program, frame->span), "step", (json_int_t)frame->step, "active",
                      (json_int_t)frame->active, "folded", frame->is_folded, "processes", processes,
                      "reads", uses_as_json(frame->reads.items, frame->reads.count), "stores",
                      uses_as_json(frame->stores.items, frame->stores.count), "changes", changes,
-                     "messages", messages, "output", json_text(arena, output.data, output.size));
+                     "messages", messages, "output", bytes_as_json(output.data, output.size));
 }
 
 static json_t *frames_as_json(const Program *program, const Recording *recording) {
@@ -97,8 +93,8 @@ Status deliver_trace_page(Compilation *c, const Recording *recording, const char
     json_t *data = json_pack(
         "{s:o, s:o, s:o, s:o, s:o, s:b, s:b}", "sources", sources_as_json(program), "teams",
         teams_as_json(recording), "variables", variables_as_json(program, recording), "cells",
-        texts_as_json(c->arena, recording->cells), "frames", frames_as_json(program, recording),
-        "cut", recording->is_cut, "outputCut", recording->output_is_cut);
-    return deliver_page(c, path, "trace", arena_format(c->arena, "A run of %s", c->options.file),
-                        data);
+        texts_as_json(recording->cells), "frames", frames_as_json(program, recording), "cut",
+        recording->is_cut, "outputCut", recording->output_is_cut);
+    const char *title = arena_format(c->arena, "A run of %s", c->options.file);
+    return deliver_page(c, path, (Page){"trace", title, .data = data});
 }

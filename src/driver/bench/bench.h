@@ -115,4 +115,4 @@ Bytes results_as_json(const Bench *bench, json_t *conditions);
 
 // ---- report.c
 
-Status write_bench_report(FILE *out, const Bench *bench, json_t *conditions);
+Status deliver_bench_report(const Bench *bench, json_t *conditions, const char *path);

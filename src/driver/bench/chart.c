@@ -15,10 +15,6 @@ typedef struct {
     double start, end; // in the picture
 } Axis;
 
-void write_label(FILE *out, const char *text) {
-    write_markup(out, text, strlen(text));
-}
-
 // ---- Axes
 
 static double place_on(const Axis *axis, double value) {
@@ -112,10 +108,10 @@ static void write_x_ticks(FILE *out, const Chart *chart, const Axis *x) {
 
 static void write_axis_names(FILE *out, const Chart *chart) {
     fprintf(out, "<text x=\"%d\" y=\"%d\">", (LEFT + WIDTH - RIGHT) / 2, HEIGHT - 8);
-    write_label(out, chart->x_name);
+    write_markup(out, chart->x_name);
     fprintf(out, "</text><text transform=\"rotate(-90)\" x=\"%d\" y=\"13\">",
             -(TOP + HEIGHT - BOTTOM) / 2);
-    write_label(out, chart->y_name);
+    write_markup(out, chart->y_name);
     fprintf(out, "</text><path class=\"axis\" d=\"M%d %dV%dH%d\"/>\n", LEFT, TOP, HEIGHT - BOTTOM,
             WIDTH - RIGHT);
 }
@@ -150,7 +146,7 @@ static void write_line(FILE *out, Line *line, size_t number, const Axis *x, cons
         fprintf(out,
                 "<path d=\"M%.1f %.1fV%.1f\"/><circle cx=\"%.1f\" cy=\"%.1f\" r=\"3.5\"><title>",
                 at, place_on(y, point->low), place_on(y, point->high), at, place_on(y, point->y));
-        write_label(out, point->tip);
+        write_markup(out, point->tip);
         fputs("</title></circle>\n", out);
     }
     fputs("</g>\n", out);
@@ -162,7 +158,7 @@ static void write_legend(FILE *out, const Chart *chart) {
         fputs("<li ", out);
         write_class(out, &chart->lines.items[k], k);
         fputc('>', out);
-        write_label(out, chart->lines.items[k].label);
+        write_markup(out, chart->lines.items[k].label);
         fputs("</li>", out);
     }
     fputs("</ul>", out);
@@ -175,7 +171,7 @@ void write_chart(FILE *out, Chart *chart) {
     if (x.low >= x.high) // there is nothing to join
         return;
     fputs("<figure><figcaption>", out);
-    write_label(out, chart->title);
+    write_markup(out, chart->title);
     fprintf(out, "</figcaption>\n<svg viewBox=\"0 0 %d %d\" role=\"img\">\n", WIDTH, HEIGHT);
     write_y_ticks(out, &y);
     write_x_ticks(out, chart, &x);

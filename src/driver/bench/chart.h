@@ -23,9 +23,6 @@ typedef struct {
     VEC(Line) lines;
 } Chart;
 
-// Any text, for HTML or SVG.
-void write_label(FILE *out, const char *text);
-
 // Joins the points in the order of x, and writes nothing if all have the same. An axis over a wide
 // range is logarithmic.
 void write_chart(FILE *out, Chart *chart);

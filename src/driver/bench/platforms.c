@@ -30,10 +30,6 @@ static Counts usual_counts(Arena *arena) {
     return counts;
 }
 
-static const char *counted(Arena *arena, int count, const char *noun) {
-    return arena_format(arena, "%d %s%s", count, noun, count == 1 ? "" : "s");
-}
-
 static void add_threads(Bench *bench, Counts threads) {
     FOR_EACH (count, threads)
         PUSH(bench->arena, &bench->platforms,

@@ -21,10 +21,6 @@ typedef struct {
 
 typedef VEC(Chart) Charts;
 
-static const char *listed(Arena *arena, const char *first, const char *second) {
-    return arena_format(arena, "%s%s%s", first, *first && *second ? ", " : "", second);
-}
-
 // ---- Points
 
 // NAN unless the constant has a number as its value.
@@ -88,9 +84,9 @@ static Charts gather(const Bench *bench, Plot plot, bool in_one) {
         const char *rest = other_constants(bench, plot, one);
         const char *where = plot.along && in_one ? platform->name : platform->family;
         if (plot.along && !in_one)
-            rest = listed(arena, rest, arena_format(arena, "p=%d", platform->processors));
-        const char *who = listed(arena, one->side->label, where);
-        Line *line = in_one ? line_in(arena, &charts, "", listed(arena, who, rest))
+            rest = joined(arena, rest, ", ", arena_format(arena, "p=%d", platform->processors));
+        const char *who = joined(arena, one->side->label, ", ", where);
+        Line *line = in_one ? line_in(arena, &charts, "", joined(arena, who, ", ", rest))
                             : line_in(arena, &charts, rest, who);
         PUSH(arena, &line->points, point);
     }
@@ -144,7 +140,7 @@ static void write_plot(FILE *out, const Bench *bench, Plot plot) {
                                          : arena_format(arena, "time (%s)", rescale(chart));
         const char *title = arena_format(arena, "%s against %s%s", titles[plot.quantity],
                                          chart->x_name, plot.is_simulated ? ", simulated" : "");
-        chart->title = listed(arena, title, chart->title);
+        chart->title = joined(arena, title, ", ", chart->title);
         if (plot.quantity == PLOT_SPEED_UP)
             add_ideal(arena, chart);
         write_chart(out, chart);
@@ -164,12 +160,6 @@ static void write_plots(FILE *out, const Bench *bench) {
 
 // ---- Tables
 
-static void write_cell(FILE *out, const char *tag, bool is_number, const char *text) {
-    fprintf(out, "<%s%s>", tag, is_number ? " class=\"number\"" : "");
-    write_label(out, text);
-    fprintf(out, "</%s>", tag);
-}
-
 // Its length is the median, against the longest of its kind with the same constants.
 static void write_bar(FILE *out, const Bench *bench, const Case *one) {
     double longest = 0;
@@ -188,22 +178,23 @@ static void write_results(FILE *out, const Bench *bench) {
     Table table = table_of(bench);
     fputs("<h2>Results</h2>\n<table id=\"results\">\n<tr>", out);
     FOR_EACH (column, table)
-        write_cell(out, "th", column->is_number, column->heading);
+        write_element(out, column->is_number ? "th class=\"number\"" : "th", column->heading);
     fputs("<th></th></tr>\n", out);
     for (size_t k = 0; k < bench->cases.count; k++) {
         const Case *one = &bench->cases.items[k];
         fputs(one->failure || one->dissent ? "<tr class=\"wrong\">" : "<tr>", out);
         FOR_EACH (column, table)
-            write_cell(out, "td", column->is_number, column->cells.items[k]);
+            write_element(out, column->is_number ? "td class=\"number\"" : "td",
+                          column->cells.items[k]);
         write_bar(out, bench, one);
         fputs("</tr>\n", out);
     }
     fputs("</table>\n<p class=\"faint\">", out);
-    write_label(out, method_text(bench));
+    write_markup(out, method_text(bench));
     fputs(" A whisker reaches from the fastest run to the slowest.</p>\n", out);
     FOR_EACH (one, bench->cases)
         if (one->failure || one->dissent)
-            write_cell(out, "pre", false, trouble_text(bench, one));
+            write_element(out, "pre", trouble_text(bench, one));
 }
 
 static void write_conditions(FILE *out, const Bench *bench, json_t *conditions) {
@@ -212,27 +203,28 @@ static void write_conditions(FILE *out, const Bench *bench, json_t *conditions) 
     json_t *value;
     json_object_foreach(conditions, name, value) {
         fputs("<tr>", out);
-        write_cell(out, "th", false, name);
-        write_cell(out, "td", false,
-                   json_is_string(value)
-                       ? json_string_value(value)
-                       : arena_format(bench->arena, "%lld", json_integer_value(value)));
+        write_element(out, "th", name);
+        write_element(out, "td",
+                      json_is_string(value)
+                          ? json_string_value(value)
+                          : arena_format(bench->arena, "%lld", json_integer_value(value)));
         fputs("</tr>\n", out);
     }
     fputs("</table>\n", out);
 }
 
-Status write_bench_report(FILE *out, const Bench *bench, json_t *conditions) {
-    const Installation *installation = &bench->compilation->installation;
+Status deliver_bench_report(const Bench *bench, json_t *conditions, const char *path) {
     const char *title = "";
     FOR_EACH (side, bench->sides)
         if (!strstr(title, basename(side->file)))
-            title = listed(bench->arena, title, basename(side->file));
+            title = joined(bench->arena, title, ", ", basename(side->file));
     title = arena_format(bench->arena, "Benchmark of %s", title);
-    Status status = page_begin(bench->arena, installation, out, "bench", title);
-    write_cell(out, "h1", false, title);
+    Draft draft;
+    FILE *out = draft_open(&draft);
+    write_element(out, "h1", title);
     write_plots(out, bench);
     write_results(out, bench);
     write_conditions(out, bench, conditions);
-    return status ? status : page_end(bench->arena, installation, out, "bench", NULL);
+    const char *body = draft_close(bench->arena, &draft).data;
+    return deliver_page(bench->compilation, path, (Page){"bench", title, .body = body});
 }

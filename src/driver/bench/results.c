@@ -1,6 +1,6 @@
 // The conditions of a measurement, and all of its results as JSON.
 #include "driver/bench/bench.h"
-#include "driver/page.h"
+#include "driver/json.h"
 #include "driver/process.h"
 #include "driver/toolchain.h"
 #include "runtime/threads/cpus.h"
@@ -10,10 +10,6 @@
 #include <string.h>
 #include <sys/utsname.h>
 #include <time.h>
-
-static json_t *text_or_null(Arena *arena, const char *text) {
-    return text ? json_text(arena, text, strlen(text)) : json_null();
-}
 
 // ---- Conditions
 
@@ -38,10 +34,12 @@ static const char *version_of(Arena *arena, Words tool) {
     return has_told ? first_line(arena, said) : tool.items[0];
 }
 
-static const char *joined(Arena *arena, Words words) {
+static const char *flags_text(Arena *arena, const Options *options) {
+    const Words lists[] = {compiler_flags(arena, options), words_of(arena, "CFLAGS", "")};
     const char *text = "";
-    FOR_EACH (word, words)
-        text = arena_format(arena, "%s%s%s", text, *text ? " " : "", *word);
+    for (size_t k = 0; k < COUNT_OF(lists); k++)
+        FOR_EACH (flag, lists[k])
+            text = joined(arena, text, " ", *flag);
     return text;
 }
 
@@ -54,17 +52,13 @@ json_t *describe_conditions(const Bench *bench) {
     strftime(date, sizeof date, "%FT%TZ", gmtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
     Words parc = {0};
     PUSH(arena, &parc, c->installation.executable);
-    Words flags = compiler_flags(arena, &c->options);
-    Words user_flags = words_of(arena, "CFLAGS", "");
-    FOR_EACH (flag, user_flags)
-        PUSH(arena, &flags, *flag);
-    return json_pack(
-        "{s:o, s:i, s:o, s:o, s:o, s:o, s:s}", "cpu",
-        text_or_null(arena, processor_name(arena, system.machine)), "cpus", par_usable_cpus(""),
-        "system", text_or_null(arena, arena_format(arena, "%s %s", system.sysname, system.release)),
-        "parc", text_or_null(arena, version_of(arena, parc)), "compiler",
-        text_or_null(arena, version_of(arena, words_of(arena, "CC", "cc"))), "flags",
-        text_or_null(arena, joined(arena, flags)), "date", date);
+    return json_pack("{s:o, s:i, s:o, s:o, s:o, s:o, s:s}", "cpu",
+                     string_as_json(processor_name(arena, system.machine)), "cpus",
+                     par_usable_cpus(""), "system",
+                     string_as_json(arena_format(arena, "%s %s", system.sysname, system.release)),
+                     "parc", string_as_json(version_of(arena, parc)), "compiler",
+                     string_as_json(version_of(arena, words_of(arena, "CC", "cc"))), "flags",
+                     string_as_json(flags_text(arena, &c->options)), "date", date);
 }
 
 // ---- Results
@@ -82,12 +76,11 @@ static json_t *constants_of(const Bench *bench, const Case *one) {
     for (size_t k = 0; k < one->values.count; k++)
         if (one->values.items[k])
             json_object_set_new(constants, bench->sweeps.items[k].name,
-                                text_or_null(bench->arena, one->values.items[k]));
+                                string_as_json(one->values.items[k]));
     return constants;
 }
 
 static json_t *case_as_json(const Bench *bench, const Case *one) {
-    Arena *arena = bench->arena;
     const Side *side = one->side;
     const Figures *figures = &one->figures;
     bool is_program = !side->command.count;
@@ -98,14 +91,14 @@ static json_t *case_as_json(const Bench *bench, const Case *one) {
         const char *key;
         json_t *value;
     } members[] = {
-        {"side", text_or_null(arena, side->label)},
-        {"file", text_or_null(arena, is_program ? side->file : NULL)},
+        {"side", string_as_json(side->label)},
+        {"file", string_as_json(is_program ? side->file : NULL)},
         {"no_elim", json_boolean(is_program && side->keep_barriers)},
         {"unchecked", json_boolean(is_program && side->unchecked)},
         {"constants", constants_of(bench, one)},
         {"threads", count_or_null(one->platform->threads)},
         {"ranks", count_or_null(one->platform->ranks)},
-        {"machine", text_or_null(arena, one->platform->machine)},
+        {"machine", string_as_json(one->platform->machine)},
         {"processors", json_integer(one->platform->processors)},
         {"times", times},
         {"median", real_or_null(figures->median)},
@@ -116,7 +109,7 @@ static json_t *case_as_json(const Bench *bench, const Case *one) {
         {"efficiency", real_or_null(figures->efficiency)},
         {"serial_share", real_or_null(figures->serial_share)},
         {"relative", real_or_null(figures->relative)},
-        {"failure", text_or_null(arena, one->failure)},
+        {"failure", string_as_json(one->failure)},
         {"output_differs", json_boolean(one->dissent)},
     };
     json_t *object = json_object();
@@ -142,13 +135,8 @@ Bytes results_as_json(const Bench *bench, json_t *conditions) {
     json_object_update_new(
         root,
         json_pack("{s:i, s:i, s:o, s:o, s:o}", "warmup", bench->warmups, "repeats", bench->repeats,
-                  "unit", text_or_null(bench->arena, bench->measure ? bench->measure : "s"),
-                  "outputs_agree", bench->compares_output ? json_boolean(all_agree) : json_null(),
-                  "results", results));
-    Draft draft;
-    FILE *out = draft_open(&draft);
-    json_dumpf(root, out, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
-    fputc('\n', out);
-    json_decref(root);
-    return draft_close(bench->arena, &draft);
+                  "unit", string_as_json(bench->measure ? bench->measure : "s"), "outputs_agree",
+                  bench->compares_output ? json_boolean(all_agree) : json_null(), "results",
+                  results));
+    return json_as_text(bench->arena, root, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
 }

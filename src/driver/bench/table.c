@@ -20,8 +20,8 @@ const char *method_text(const Bench *bench) {
         bench->measure ? arena_format(arena, "The program's own '%s'", bench->measure) : "Time";
     if (bench->platforms.items[0].machine)
         return arena_format(arena, "%s in one simulated run.", what);
-    return arena_format(arena, "%s in %d run%s, after %d to warm up%s.", what, bench->repeats,
-                        bench->repeats == 1 ? "" : "s", bench->warmups,
+    return arena_format(arena, "%s in %s, after %d to warm up%s.", what,
+                        counted(arena, bench->repeats, "run"), bench->warmups,
                         LAST(bench->platforms).machine ? "; a simulation runs once" : "");
 }
 

@@ -62,12 +62,7 @@ static Status write_files(const Bench *bench, json_t *conditions) {
     if (json && strcmp(json, "-") != 0)
         status = deliver_file(bench->arena, options, NULL, json, results_as_json(bench, conditions),
                               0666);
-    if (status || !page)
-        return status;
-    Draft draft;
-    status = write_bench_report(draft_open(&draft), bench, conditions);
-    Bytes text = draft_close(bench->arena, &draft);
-    return status ? status : deliver_file(bench->arena, options, NULL, page, text, 0666);
+    return status || !page ? status : deliver_bench_report(bench, conditions, page);
 }
 
 // Gives the exit status. Many cases often fail for one reason, which is told once.

@@ -3,6 +3,7 @@
 
 #include "driver/command.h"
 #include "driver/explain_page.h"
+#include "driver/json.h"
 
 #include <stdlib.h>
 
@@ -23,19 +24,20 @@ static Status open_machine(Options *options, ParMachine **machine) {
     return *machine ? STATUS_SUCCESS : complain("--machine %s: %s", spec, refusal.text);
 }
 
-static Status deliver_explanation(Compilation *c, const Ownership *ownership) {
+static Bytes explanation(Compilation *c, const Ownership *ownership) {
     lower_to_stage(c, STAGE_C);
+    if (option_value(&c->options, "json"))
+        return json_as_text(c->arena, explain_as_json(c->program, &c->report, ownership),
+                            JSON_INDENT(2));
     Draft draft;
     FILE *out = draft_open(&draft);
-    if (option_value(&c->options, "json")) {
-        explain_as_json(c->program, &c->report, ownership, out);
-    } else if (option_value(&c->options, "dot")) {
+    if (option_value(&c->options, "dot")) {
         explain_as_dot(c->program, &c->report, out);
     } else {
         explain_as_text(c->program, &c->report, out);
         explain_owners_as_text(ownership, out);
     }
-    return deliver_text(c->arena, &c->options, c->program, draft_close(c->arena, &draft));
+    return draft_close(c->arena, &draft);
 }
 
 static Status explain_program(Compilation *c, const ParMachine *machine, bool wants_text) {
@@ -48,7 +50,9 @@ static Status explain_program(Compilation *c, const ParMachine *machine, bool wa
     find_arrays(&ownership);
     c->report.counts_sync_points = true;
     Status status = page ? deliver_explain_page(c, &ownership, page) : STATUS_SUCCESS;
-    return status || (page && !wants_text) ? status : deliver_explanation(c, &ownership);
+    if (status || (page && !wants_text))
+        return status;
+    return deliver_text(c->arena, &c->options, c->program, explanation(c, &ownership));
 }
 
 static int explain(Compilation *c) {

@@ -1,12 +1,12 @@
 // parc net
 #include "driver/command.h"
-#include "driver/deliver.h"
-#include "driver/traffic.h"
+#include "driver/json.h"
+#include "driver/net/facts.h"
+#include "driver/net/traffic.h"
 #include "runtime/machine/drawing.h"
 #include "runtime/machine/spec.h"
 
 #include <errno.h>
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -175,63 +175,12 @@ static Status route(Study *study, const char *pattern) {
 
 // ---- Output
 
-enum { LABEL_WIDTH = 15, LINE_WIDTH = 88 };
-
-static const char *as_text(Arena *arena, const json_t *value) {
-    return json_is_string(value) ? json_string_value(value)
-                                 : arena_format(arena, "%.10g", json_number_value(value));
-}
-
-// The items of an array or object, on as many lines as they need.
-static void print_items(Arena *arena, json_t *items, FILE *out) {
-    Words words = {0};
-    const char *key;
-    size_t index;
-    json_t *item;
-    json_object_foreach(items, key, item)
-        PUSH(arena, &words, arena_format(arena, "%s=%s", key, as_text(arena, item)));
-    json_array_foreach(items, index, item) PUSH(arena, &words, as_text(arena, item));
-    int column = LABEL_WIDTH;
-    FOR_EACH (word, words) {
-        if (column + (int)strlen(*word) >= LINE_WIDTH)
-            column = fprintf(out, "\n%*s", LABEL_WIDTH, "") - 1;
-        column += fprintf(out, " %s", *word);
-    }
-    fputc('\n', out);
-}
-
-static void print_facts(Arena *arena, json_t *facts, FILE *out) {
-    const char *name;
-    json_t *value;
-    json_object_foreach(facts, name, value) {
-        char *label = arena_format(arena, "%s:", name);
-        for (char *gap; (gap = strchr(label, '_'));)
-            *gap = ' ';
-        if (json_is_array(json_array_get(value, 0))) {
-            for (size_t k = 0; k < json_array_size(value); k++) {
-                fprintf(out, "%-*s", LABEL_WIDTH, k ? "" : label);
-                print_items(arena, json_array_get(value, k), out);
-            }
-            continue;
-        }
-        fprintf(out, "%-*s", LABEL_WIDTH, label);
-        if (json_is_array(value) || json_is_object(value))
-            print_items(arena, value, out);
-        else
-            fprintf(out, " %s%s\n", as_text(arena, value), strstr(name, "time") ? " µs" : "");
-    }
-}
-
 static Status print(const Study *study) {
-    Draft draft;
-    FILE *out = draft_open(&draft);
-    if (option_value(study->options, "json")) {
-        json_dumpf(study->facts, out, JSON_REAL_PRECISION(15));
-        fputc('\n', out);
-    } else {
-        print_facts(study->arena, study->facts, out);
-    }
-    return deliver_text(study->arena, study->options, NULL, draft_close(study->arena, &draft));
+    Bytes text =
+        option_value(study->options, "json")
+            ? json_as_text(study->arena, json_incref(study->facts), JSON_REAL_PRECISION(15))
+            : facts_as_text(study->arena, study->facts);
+    return deliver_text(study->arena, study->options, NULL, text);
 }
 
 static Status draw(const Study *study, const char *path) {

@@ -23,12 +23,7 @@ static Status write_files(Compilation *c, const Experiment *experiment, const ch
     Status status = STATUS_SUCCESS;
     if (json)
         status = deliver_file(arena, &c->options, NULL, json, summary_as_json(experiment), 0666);
-    if (status || !page)
-        return status;
-    Draft draft;
-    status = write_report(draft_open(&draft), experiment);
-    Bytes text = draft_close(arena, &draft);
-    return status ? status : deliver_file(arena, &c->options, NULL, page, text, 0666);
+    return status || !page ? status : deliver_report(experiment, page);
 }
 
 static int sim(Compilation *c) {

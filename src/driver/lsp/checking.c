@@ -1,6 +1,6 @@
 // Checks an open file together with the others, and words the diagnostics for the protocol.
+#include "driver/json.h"
 #include "driver/lsp/questions.h"
-#include "driver/page.h"
 #include "lexer/notation.h"
 #include "parser/fortran_parser.h"
 
@@ -112,7 +112,7 @@ static json_t *add_diagnostic(const Question *q, json_t *by_uri, Severity severi
         json_object_set_new(by_uri, uri, json_array());
     json_t *added = json_pack("{s:o, s:i, s:s, s:o}", "range", protocol_range(q->documents, span),
                               "severity", severity == SEVERITY_ERROR ? LSP_ERROR : LSP_WARNING,
-                              "source", "parc", "message", json_text(arena, text, strlen(text)));
+                              "source", "parc", "message", string_as_json(text));
     json_array_append_new(json_object_get(by_uri, uri), added);
     return added;
 }
@@ -144,7 +144,7 @@ static void add_echo(const Question *q, json_t *by_uri, const Diagnostic *error)
     json_object_set_new(echo, "relatedInformation",
                         json_pack("[{s:o, s:o}]", "location",
                                   protocol_location(arena, q->documents, error->span), "message",
-                                  json_text(arena, error->text, strlen(error->text))));
+                                  string_as_json(error->text)));
 }
 
 json_t *answer_diagnostics(const Question *q) {

@@ -1,7 +1,7 @@
 // Questions about the place of the cursor: what is this, and where is it declared?
 #include "driver/explain.h"
+#include "driver/json.h"
 #include "driver/lsp/questions.h"
-#include "driver/page.h"
 #include "lexer/notation.h"
 
 #include <string.h>
@@ -27,8 +27,7 @@ static json_t *hover(const Question *q, Span span, const char *language, const c
         fence = arena_format(arena, "%s%s", fence, fence);
     const char *markdown = arena_format(arena, "%s%s\n%s\n%s", fence, language, text, fence);
     return json_pack("{s:{s:s, s:o}, s:o}", "contents", "kind", "markdown", "value",
-                     json_text(arena, markdown, strlen(markdown)), "range",
-                     protocol_range(q->documents, span));
+                     string_as_json(markdown), "range", protocol_range(q->documents, span));
 }
 
 // Inner ones come later in the text.

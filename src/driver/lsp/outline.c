@@ -1,6 +1,6 @@
 // The declarations of a file as a tree, straight from its syntax, so errors of meaning do no harm.
+#include "driver/json.h"
 #include "driver/lsp/questions.h"
-#include "driver/page.h"
 #include "lexer/notation.h"
 #include "parser/fortran_parser.h"
 #include "parser/parser.h"
@@ -36,10 +36,10 @@ static Level add_entry(Level level, OutlineKind kind, Name name, Span last) {
     Level inside = {q, json_array(), level.depth + 1};
     json_array_append_new(
         level.entries,
-        json_pack(
-            "{s:o, s:i, s:o, s:o, s:o}", "name", json_text(arena, text, strlen(text)), "kind", kind,
-            "range", protocol_range(q->documents, span_join(name.span, reaches ? last : name.span)),
-            "selectionRange", protocol_range(q->documents, name.span), "children", inside.entries));
+        json_pack("{s:o, s:i, s:o, s:o, s:o}", "name", string_as_json(text), "kind", kind, "range",
+                  protocol_range(q->documents, span_join(name.span, reaches ? last : name.span)),
+                  "selectionRange", protocol_range(q->documents, name.span), "children",
+                  inside.entries));
     inside.entries = inside.depth < DEEPEST ? inside.entries : NULL;
     return inside;
 }

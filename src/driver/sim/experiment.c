@@ -58,8 +58,8 @@ static const char *rectangle_name(Arena *arena, int rank, const ParRectangle *re
     const char *extents = "";
     const char *corner = "";
     for (int axis = 0; axis < rank; axis++) {
-        extents = arena_format(arena, "%s%s%d", extents, axis ? "x" : "", rectangle->extents[axis]);
-        corner = arena_format(arena, "%s%s%d", corner, axis ? "x" : "", rectangle->corner[axis]);
+        extents = joined(arena, extents, "x", wide_text(arena, rectangle->extents[axis]));
+        corner = joined(arena, corner, "x", wide_text(arena, rectangle->corner[axis]));
     }
     return arena_format(arena, "%s@%s", extents, corner);
 }
@@ -68,8 +68,9 @@ static Status cut_machine(Experiment *experiment, Words given) {
     ParMachine *whole = experiment->machine;
     size_t count = experiment->tenants.count;
     if (given.count && given.count != count)
-        return complain("there %s %zu program%s, but %zu --partition; name one for each, or none",
-                        count == 1 ? "is" : "are", count, count == 1 ? "" : "s", given.count);
+        return complain("there %s %s, but %zu --partition; name one for each, or none",
+                        count == 1 ? "is" : "are", counted(experiment->arena, count, "program"),
+                        given.count);
     if (experiment->faults.count)
         return complain("--fail does not go with partitions, which have no spares");
     ParRefusal refusal;

@@ -102,14 +102,13 @@ static void write_source(FILE *out, Listing *listing, const Source *source) {
           "<th class=\"number\">rounds</th><th class=\"number\">messages</th>"
           "<th class=\"number\">bytes</th><th class=\"number\">barriers</th><th></th><th>",
           out);
-    write_markup(out, source->path, strlen(source->path));
+    write_markup(out, source->path);
     fputs("</th></tr>\n", out);
     for (int line = 1, count = line_count(source); line <= count; line++) {
         write_costs(out, listing, cost_at(listing, source, line));
         uint32_t start = source->line_starts.items[line - 1];
-        Span text = span_line((Span){source, start, start});
         fprintf(out, "<td class=\"number faint\">%d</td><td><code>", line);
-        write_markup(out, source->text + text.start, text.end - text.start);
+        write_span(out, span_line((Span){source, start, start}));
         fputs("</code></td></tr>\n", out);
     }
 }

@@ -3,14 +3,6 @@
 #include "driver/page.h"
 #include "runtime/machine/drawing.h"
 
-#include <string.h>
-
-static void write_element(FILE *out, const char *tag, const char *text) {
-    fprintf(out, "<%s>", tag);
-    write_markup(out, text, strlen(text));
-    fprintf(out, "</%s>", tag);
-}
-
 static void write_summary(FILE *out, const Experiment *experiment) {
     fputs("<section id=\"summary\"><h2>Summary</h2>\n<div class=\"shares\">", out);
     for (ParActivity activity = 0; activity <= PAR_ACTIVITIES; activity++)
@@ -46,15 +38,14 @@ static void write_heading(FILE *out, Arena *arena, const char *subject, const Te
                       : subject);
 }
 
-Status write_report(FILE *out, const Experiment *experiment) {
+Status deliver_report(const Experiment *experiment, const char *path) {
     Arena *arena = experiment->arena;
     const Compilation *first = experiment->tenants.items[0].compilation;
     const char *title =
         arena_format(arena, "%s%s on %s", first->options.file,
                      experiment->tenants.count > 1 ? " and others" : "", experiment->spec);
-    Status status = page_begin(arena, &first->installation, out, "sim", title);
-    if (status)
-        return status;
+    Draft draft;
+    FILE *out = draft_open(&draft);
     write_element(out, "h1", title);
     fputs("\n<div class=\"overview\">\n", out);
     write_summary(out, experiment);
@@ -68,5 +59,5 @@ Status write_report(FILE *out, const Experiment *experiment) {
         write_heading(out, arena, "Cost of each line", tenant);
         write_listing(out, tenant);
     }
-    return page_end(arena, &first->installation, out, "sim", NULL);
+    return deliver_page(first, path, (Page){"sim", title, .body = draft_close(arena, &draft).data});
 }

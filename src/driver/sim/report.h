@@ -7,4 +7,4 @@
 void write_timeline(FILE *out, const Experiment *experiment, const Tenant *tenant);
 void write_listing(FILE *out, const Tenant *tenant);
 
-Status write_report(FILE *out, const Experiment *experiment);
+Status deliver_report(const Experiment *experiment, const char *path);

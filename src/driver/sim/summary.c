@@ -1,6 +1,6 @@
 #include "driver/sim/summary.h"
 
-#include "driver/page.h"
+#include "driver/json.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -83,10 +83,6 @@ const char *time_text(Arena *arena, double time) {
     return arena_format(arena, "%s µs", digits);
 }
 
-static const char *counted(Arena *arena, uint64_t count, const char *thing) {
-    return arena_format(arena, "%" PRIu64 " %s%s", count, thing, count == 1 ? "" : "s");
-}
-
 #define SAY(name, ...) PUSH(arena, facts, (Fact){name, arena_format(arena, __VA_ARGS__)})
 
 static void tell_traffic(Arena *arena, const Experiment *experiment, Facts *facts) {
@@ -120,7 +116,7 @@ static const char *speed_up_text(Arena *arena, const Tenant *tenant) {
     const ParFigures *figures = &tenant->results.ledger->figures;
     int nodes = tenant->machine->nodes;
     return arena_format(arena, "%.2f on %s; with %.2f%% serial work, Amdahl's law allows %.2f",
-                        speed_up(figures, tenant->machine), counted(arena, (uint64_t)nodes, "node"),
+                        speed_up(figures, tenant->machine), counted(arena, nodes, "node"),
                         100 * serial_share(figures), amdahl_limit(figures, nodes));
 }
 
@@ -165,7 +161,7 @@ Facts facts_of(const Experiment *experiment) {
     const ParFigures *figures = &experiment->figures;
     int nodes = experiment->machine->nodes;
     Facts *facts = &(Facts){0};
-    SAY("machine", "%s, with %s", experiment->spec, counted(arena, (uint64_t)nodes, "node"));
+    SAY("machine", "%s, with %s", experiment->spec, counted(arena, nodes, "node"));
     SAY("time", "%s%s", time_text(arena, figures->time),
         figures->time < SECOND ? "" : arena_format(arena, " (%.3f s)", figures->time / SECOND));
     tell_traffic(arena, experiment, facts);
@@ -205,9 +201,8 @@ static json_t *partitions_as_json(const Experiment *experiment) {
     json_t *list = json_array();
     FOR_EACH (tenant, experiment->tenants) {
         const char *file = tenant->compilation->options.file;
-        json_t *object =
-            json_pack("{so ss}", "file", json_text(experiment->arena, file, strlen(file)),
-                      "rectangle", tenant->trial.rectangle);
+        json_t *object = json_pack("{so ss}", "file", string_as_json(file), "rectangle",
+                                   tenant->trial.rectangle);
         json_object_update_new(object,
                                figures_as_json(&tenant->results.ledger->figures, tenant->machine));
         json_array_append_new(list, object);
@@ -218,15 +213,10 @@ static json_t *partitions_as_json(const Experiment *experiment) {
 Bytes summary_as_json(const Experiment *experiment) {
     Arena *arena = experiment->arena;
     const ParMachine *machine = experiment->machine;
-    json_t *object =
-        json_pack("{so}", "machine", json_text(arena, experiment->spec, strlen(experiment->spec)));
+    json_t *object = json_pack("{so}", "machine", string_as_json(experiment->spec));
     json_object_update_new(object, figures_as_json(&experiment->figures, machine));
     json_object_set_new(object, "busiest_link", link_as_json(machine, busiest_link(machine)));
     if (experiment->is_cut)
         json_object_set_new(object, "partitions", partitions_as_json(experiment));
-    Draft draft;
-    json_dumpf(object, draft_open(&draft), JSON_INDENT(2) | JSON_REAL_PRECISION(JSON_DIGITS));
-    fputc('\n', draft.stream);
-    json_decref(object);
-    return draft_close(arena, &draft);
+    return json_as_text(arena, object, JSON_INDENT(2) | JSON_REAL_PRECISION(JSON_DIGITS));
 }

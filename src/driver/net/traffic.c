@@ -1,6 +1,7 @@
-#include "driver/traffic.h"
+#include "driver/net/traffic.h"
 
 #include "base/source.h"
+#include "driver/words.h"
 #include "runtime/machine/kind.h"
 
 #include <errno.h>
@@ -176,8 +177,8 @@ static Status add_file(const Request *request) {
             add_pair(request, count - 1, (int)destination);
     }
     if (count != nodes)
-        return complain("%s has %d destination%s, but the machine has %d nodes", path, count,
-                        count == 1 ? "" : "s", nodes);
+        return complain("%s has %s, but the machine has %d nodes", path,
+                        counted(request->arena, count, "destination"), nodes);
     return request->machine->stages ? check_permutation(request) : STATUS_SUCCESS;
 }
 
