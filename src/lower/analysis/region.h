@@ -17,7 +17,8 @@ int region_level(const Region *region, const Var *var);
 // Processes that agree in the indices up to that level get the same value at the same moment.
 int region_expr_level(const Region *region, const Expr *expr);
 bool region_declares(const Region *region, const Var *var);
-// Adds a variable that the region changes, or moves one to another level.
+// Adds a variable that the region changes, or moves one to another level. A variable that a pass
+// adds to the statement counts as an invariant from outside until it is adopted.
 void region_adopt(Region *region, const Var *var, int level);
 
 // Whether anything in the region may change the place.

@@ -343,6 +343,7 @@ static void evaluate_early(Scheduler *scheduler, Node *node, Part *part, int tim
     Var *var = new_scratch(arena, name_for(arena, node, part), value->type);
     var->span = value->span;
     add_private(scheduler->group, var, enclosing(node, NODE_LEVEL), enclosing(node, NODE_LOOP));
+    region_adopt(scheduler->group->region, var, scope_level(node->scope)); // it is no invariant
     Node *step = new_node(arena, NODE_STEP, stmt_set(arena, var, value), node->scope);
     set_time(step, time);
     PUSH(arena, &node->early, step);
