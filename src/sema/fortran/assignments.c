@@ -159,6 +159,7 @@ bool emit_assignment_to(Translator *t, const Storage *storage, Span span, Value 
         return emit_assignment(t, whole_value(t, storage, span), value);
     Value *target = unchecked_whole_value(t, storage);
     target->span = span;
+    target->expr = placed(expr_copy_node(t->arena, target->expr), span);
     if (!check_assignable(t, target, value))
         return false;
     Expr *differs = misfit(t, storage, target, value);
