@@ -187,7 +187,7 @@ static void add_sections(Planner *planner) {
 static bool is_gatherable(const Planner *planner, const Use *use) {
     const Expr *place = use->access->place;
     return use->access->use == USE_READ && use->described.is_vague &&
-           !type_is_aggregate(place->type) && contains(planner->phase.forall, place) &&
+           place->type->kind != TYPE_ARRAY && contains(planner->phase.forall, place) &&
            expr_equal(use->described.section.size, expr_size(planner->phase.arena, place->type));
 }
 

@@ -64,7 +64,7 @@ typedef struct Gather {
 typedef struct {
     VEC(Gather) gathers;
     VEC(const Expr *) shadowed; // shared places of which the stages keep a private copy
-    Map stages;                 // of variables and labels
+    Map stages;                 // of statements and labels
 } Stages;
 
 // Gives each of the wanted reads a statement of its own, where that is possible, and finds its

@@ -42,8 +42,7 @@ static bool should_send(const Planner *planner, const Use *use) {
     if (use->stmt->kind == STMT_COMBINE)
         return described->is_vague || is_contended(planner, use);
     bool is_scattered = described->is_vague || described->indices == 0;
-    return is_scattered && scope_level(use->access->scope) == 1 &&
-           !type_is_aggregate(use->access->place->type);
+    return is_scattered && scope_level(use->access->scope) == 1;
 }
 
 // A store that is sent happens after the phase, so the process must not be able to tell.

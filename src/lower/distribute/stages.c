@@ -112,24 +112,34 @@ typedef struct {
     const Phase *phase;
     Stages *stages;
     VEC(const Expr *) stored; // shared places that the process may have changed so far
-    bool has_risen;
+    Map known;                // for each key, the stage after which its value so far is known
+    size_t changes;           // of that
+    bool has_risen;           // some statement or label
 } Stager;
 
 static int later(int a, int b) {
     return a > b ? a : b;
 }
 
-static int stage_of(const Stages *stages, const void *key) {
-    const int *stage = map_get(&stages->stages, key);
+static int stage_in(const Map *stages, const void *key) {
+    const int *stage = map_get(stages, key);
     return stage ? *stage : 0;
 }
 
+static int stage_of(const Stages *stages, const void *key) {
+    return stage_in(&stages->stages, key);
+}
+
+// False if it is that late already.
+static bool raise_in(Arena *arena, Map *stages, const void *key, int stage) {
+    if (stage <= stage_in(stages, key))
+        return false;
+    map_put(arena, stages, key, NEW(arena, int, stage));
+    return true;
+}
+
 static void raise_to(Stager *stager, const void *key, int stage) {
-    if (stage <= stage_of(stager->stages, key))
-        return;
-    map_put(stager->phase->arena, &stager->stages->stages, key,
-            NEW(stager->phase->arena, int, stage));
-    stager->has_risen = true;
+    stager->has_risen |= raise_in(stager->phase->arena, &stager->stages->stages, key, stage);
 }
 
 static Footprint footprint_of_expr(const Phase *phase, const Expr *expr) {
@@ -153,7 +163,7 @@ static int stage_of_expr(const Stager *stager, const Expr *expr) {
         const void *key = key_of(stager->phase, stager->stages, access->place);
         bool is_out_of_reach =
             access->use & USE_CHANGE || (!key && may_be_stored(stager, access->place));
-        stage = later(stage, is_out_of_reach ? NEVER : key ? stage_of(stager->stages, key) : 0);
+        stage = later(stage, is_out_of_reach ? NEVER : key ? stage_in(&stager->known, key) : 0);
     }
     return stage;
 }
@@ -171,7 +181,7 @@ static void note_changes(Stager *stager, Footprint footprint, int stage) {
     FOR_EACH (access, footprint.accesses) {
         const void *key = key_of(stager->phase, stager->stages, access->place);
         if (access->use & USE_CHANGE && key)
-            raise_to(stager, key, stage);
+            stager->changes += raise_in(stager->phase->arena, &stager->known, key, stage);
         else if (access->use & USE_CHANGE)
             PUSH(stager->phase->arena, &stager->stored, access->place);
     }
@@ -216,24 +226,35 @@ static int stage_of_head(Stager *stager, const Stmt *stmt, int control) {
     return stage;
 }
 
+static void stage_body(Stager *stager, Body body, int control);
+
+static void stage_statement(Stager *stager, const Stmt *stmt, int control) {
+    raise_to(stager, stmt,
+             stmt->kind == STMT_FORALL ? NEVER : stage_of_head(stager, stmt, control));
+    int stage = stage_of(stager->stages, stmt);
+    if (stmt->kind == STMT_EXIT)
+        raise_to(stager, stmt->exit, control);
+    if (stmt->kind == STMT_FORALL || !stmt_body(stmt, 0)) {
+        note_changes(stager, footprint_of(stager->phase->lowering, stmt),
+                     is_update(stmt) ? stage : NEVER);
+        return;
+    }
+    FOR_EACH_EXPR (expr, stmt)
+        note_changes(stager, footprint_of_expr(stager->phase, *expr), NEVER);
+    FOR_EACH_BODY (inner, stmt)
+        stage_body(stager, *inner, stage);
+}
+
+// What one round of a loop changes, the next may read.
 static void stage_body(Stager *stager, Body body, int control) {
-    const Lowering *lowering = stager->phase->lowering;
-    FOR_EACH (each, body) {
-        const Stmt *stmt = *each;
-        if (stmt_is_loop(stmt)) // what a round stores, the next may read
-            note_changes(stager, footprint_of(lowering, stmt), 0);
-        int stage = stmt->kind == STMT_FORALL ? NEVER : stage_of_head(stager, stmt, control);
-        raise_to(stager, stmt, stage);
-        if (stmt->kind == STMT_EXIT)
-            raise_to(stager, stmt->exit, control);
-        if (stmt->kind == STMT_FORALL || !stmt_body(stmt, 0)) {
-            note_changes(stager, footprint_of(lowering, stmt), is_update(stmt) ? stage : NEVER);
-            continue;
-        }
-        FOR_EACH_EXPR (expr, stmt)
-            note_changes(stager, footprint_of_expr(stager->phase, *expr), NEVER);
-        FOR_EACH_BODY (inner, stmt)
-            stage_body(stager, *inner, stage);
+    FOR_EACH (stmt, body) {
+        if (stmt_is_loop(*stmt))
+            note_changes(stager, footprint_of(stager->phase->lowering, *stmt), 0);
+        size_t changes;
+        do {
+            changes = stager->changes;
+            stage_statement(stager, *stmt, control);
+        } while (stmt_is_loop(*stmt) && stager->changes > changes);
     }
 }
 
@@ -246,6 +267,7 @@ Stages find_stages(Phase *phase, const Map *wanted) {
     while (stager.has_risen) {
         stager.has_risen = false;
         stager.stored.count = 0;
+        stager.known = (Map){0};
         stage_body(&stager, phase->forall->forall.body, 0);
     }
     FOR_EACH (gather, stages.gathers)
@@ -318,8 +340,8 @@ static bool is_needed(const Slicer *slicer, const Stmt *stmt) {
     const void *key = stmt->kind == STMT_EXIT ? stmt->exit
                       : is_update(stmt) ? key_of(slicer->phase, slicer->stages, *stmt_expr(stmt, 0))
                                         : NULL;
-    return (key && map_get(&slicer->needed, key)) ||
-           (stmt->kind == STMT_TRAP && stage_of(slicer->stages, stmt) < slicer->stage);
+    return stage_of(slicer->stages, stmt) < slicer->stage &&
+           (stmt->kind == STMT_TRAP || (key && map_get(&slicer->needed, key)));
 }
 
 static Body slice(Slicer *slicer, Body body) {
