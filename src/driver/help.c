@@ -1,7 +1,14 @@
 // The text of --help, made from the tables of commands and options.
 #include "driver/command.h"
 
-enum { HELP_COLUMN = 28 };
+enum { OPTION_COLUMN = 28, COMMAND_COLUMN = 33 };
+
+// Ends a row that is so wide already. Where that leaves no gap, the help gets a line of its own.
+static void finish_row(int width, int column, const char *help, FILE *out) {
+    if (width >= column)
+        width = fprintf(out, "\n") - 1;
+    fprintf(out, "%*s%s\n", column - width, "", help);
+}
 
 static void print_option(const OptionInfo *option, FILE *out) {
     int width = fprintf(out, "  ");
@@ -11,7 +18,7 @@ static void print_option(const OptionInfo *option, FILE *out) {
         width += fprintf(out, "--%s", option->name);
     if (option->value)
         width += fprintf(out, " %s", option->value);
-    fprintf(out, "%*s%s\n", HELP_COLUMN - width, "", option->help);
+    finish_row(width, OPTION_COLUMN, option->help, out);
 }
 
 static void print_overview(FILE *out) {
@@ -19,8 +26,10 @@ static void print_overview(FILE *out) {
         "parc compiles Par, a parallel language, to C for threads, MPI or a simulated machine.\n\n"
         "Usage: parc COMMAND FILE [OPTIONS]\n\nCommands:\n",
         out);
-    for (const Command *const *command = commands; *command; command++)
-        fprintf(out, "  %-8s%-23s%s\n", (*command)->name, (*command)->usage, (*command)->help);
+    for (const Command *const *command = commands; *command; command++) {
+        int width = fprintf(out, "  %-8s%s", (*command)->name, (*command)->usage);
+        finish_row(width, COMMAND_COLUMN, (*command)->help, out);
+    }
     fputs("\nOptions ('parc COMMAND --help' lists all those of one command):\n", out);
     for (SharedOption option = 0; option < SHARED_OPTION_COUNT; option++)
         print_option(&shared_options[option], out);

@@ -3,12 +3,13 @@
 #include "driver/command.h"
 #include "lexer/notation.h"
 
+#include <errno.h>
 #include <getopt.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    THREAD_LIMIT = 1024,
     RANK_LIMIT = 1 << 20,
     OPERAND = 1,      // what getopt gives for a word that is no option
     FIRST_LONG = 256, // plus its place in the parser's list: what it gives for a long option
@@ -42,14 +43,26 @@ static int find_choice(const char *choices, const char *value) {
 
 // ---- The values of options
 
-static Status read_count(Parser *parser, const OptionInfo *info, const char *value, long limit,
-                         const char **count) {
+Status read_number(const char *option, const char *text, int64_t least, int64_t most,
+                   int64_t *number) {
+    if (!text)
+        return STATUS_SUCCESS;
     char *end;
-    long number = strtol(value, &end, 10);
-    if (*end || number < 1 || number > limit)
-        return complain("--%s takes a number from 1 to %ld, not '%s'", info->name, limit, value);
-    *count = arena_format(parser->arena, "%ld", number);
+    errno = 0;
+    int64_t value = strtoll(text, &end, 10);
+    if (end == text || *end || errno || value < least || value > most)
+        return complain("--%s takes a number from %" PRId64 " to %" PRId64 ", not '%s'", option,
+                        least, most, text);
+    *number = value;
     return STATUS_SUCCESS;
+}
+
+static Status read_count(Parser *parser, const OptionInfo *info, const char *value, int limit,
+                         const char **count) {
+    int64_t number = 0;
+    Status status = read_number(info->name, value, 1, limit, &number);
+    *count = wide_text(parser->arena, number);
+    return status;
 }
 
 static Status apply_define(Parser *parser, const char *definition) {
@@ -126,6 +139,21 @@ int option_choice(const Options *options, const char *name, int otherwise) {
         if (value && info->name && strcmp(info->name, name) == 0)
             return find_choice(info->value, value);
     return otherwise;
+}
+
+Status require_file(const Options *options, const char *name) {
+    const char *path = option_value(options, name);
+    if (path && strcmp(path, "-") == 0)
+        return complain("standard output has another use, so --%s needs a file", name);
+    return STATUS_SUCCESS;
+}
+
+Status require_two_files(const Options *options, const char *name, const char *other) {
+    const char *first = option_value(options, name);
+    const char *second = option_value(options, other);
+    if (first && second && (strcmp(first, second) == 0 || is_same_file(first, second)))
+        return complain("--%s and --%s name the same file", name, other);
+    return STATUS_SUCCESS;
 }
 
 // ---- getopt

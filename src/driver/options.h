@@ -6,6 +6,8 @@
 #include "ir/ir.h"
 #include "sema/sema.h"
 
+enum { THREAD_LIMIT = 1024 };
+
 typedef struct Command Command;
 
 typedef struct {
@@ -38,3 +40,13 @@ const char *option_value(const Options *options, const char *name);
 Words option_values(Arena *arena, const Options *options, const char *name);
 // The place of its value among its choices.
 int option_choice(const Options *options, const char *name, int otherwise);
+
+// ---- Checks of a command's own options. Each explains what is wrong, and passes an absent value.
+
+// Leaves the number alone if the text is NULL.
+Status read_number(const char *option, const char *text, int64_t least, int64_t most,
+                   int64_t *number);
+// For a result that cannot go to standard output, which is what "-" would ask for.
+Status require_file(const Options *options, const char *name);
+// For two results, of which one would replace the other.
+Status require_two_files(const Options *options, const char *name, const char *other);

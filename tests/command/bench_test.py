@@ -141,8 +141,8 @@ class Bench(CommandCase):
         for words, phrase in {
             "": "no file is named",
             "none.par": "cannot read 'none.par'",
-            "p.par --threads 1,,2": "--threads takes numbers from 1 to 1024, not ''",
-            "p.par --repeats 0": "--repeats takes numbers",
+            "p.par --threads 1,,2": "--threads takes a number from 1 to 1024, not ''",
+            "p.par --repeats 0": "--repeats takes a number",
             "p.par -D N": "-D takes NAME=VALUE",
             "p.par p.par -D M=1": "no top-level constant M",
             f"p.par -D N={many} -D M={many}": "limit of 500 cases",

@@ -78,7 +78,7 @@ class Traffic(CommandCase):
         self.write("p.par", PROGRAM.format(arrays="\n".join(arrays), cases=cases))
 
     def figures(self, case: int, machine: str) -> Any:
-        words = [self.setup.parc, "sim", "p.par", "--machine", machine, "--json", "figures.json"]
+        words = (self.setup.parc, "sim", "p.par", "--machine", machine, "--json", "figures.json")
         variables = self.variables | {"CFLAGS": "-O0"}
         result = self.setup.run(words, self.folder, variables, f"{case}\n")
         self.assertEqual(result.status, 0, result.errors)

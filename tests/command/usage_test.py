@@ -25,6 +25,7 @@ class Usage(CommandCase):
         for command in COMMANDS:
             self.assertIn(f"\n  {command} ", overview)
             self.assertIn(f"Usage: parc {command} FILE", self.output(command, "--help"))
+        self.assertRegex(overview, r"\[-- ARGS\]\s+Run a program on a simulated")
         self.assertIn("--races", self.output("help", "interp"))
         self.assertNotIn("--races", self.output("build", "-h"))
         self.assertRegex(self.output("--version"), r"^parc \d+\.\d+\.\d+\n$")
@@ -53,6 +54,12 @@ class Usage(CommandCase):
             ("emit p.par --stage llvm", "ast|ir|async|c"),
             ("interp p.par --model pram", "erew|crew|crcw"),
             ("explain p.par --json --dot", "exclude"),
+            ("explain p.par --report -", "--report needs a file"),
+            ("interp p.par --report -", "--report needs a file"),
+            ("bench p.par --report -", "--report needs a file"),
+            ("net ring:4 --svg -", "--svg needs a file"),
+            ("explain p.par --report a -o a", "same file"),
+            ("net ring:4 --svg a -o a", "same file"),
             ("run p.par -D N", "NAME=VALUE"),
             ("run p.par -D M=1", "-D M=1"),
             ("run p.par -D N=three", "-D N=three"),
@@ -130,6 +137,11 @@ class Usage(CommandCase):
             self.assert_fails(self.parc(command, "--", name), 3, f"{name}:5:10: runtime error")
         self.assertEqual(json.loads(self.output("explain", "--json", "--", name))["foralls"], [])
         self.assertFalse((self.folder / "x").exists())
+
+    def test_a_path_that_is_no_utf8_stays_a_string_in_json(self) -> None:
+        path = self.write("\udce9.par", SHIFT)
+        (entry,) = json.loads(self.output("explain", "--json", path.name))["foralls"]
+        self.assertEqual(entry["file"], "\ufffd.par")
 
     def test_works_through_a_link(self) -> None:
         self.write("p.par", SIZE)

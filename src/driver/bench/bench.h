@@ -67,7 +67,7 @@ typedef struct {
     VEC(Case) cases;
     Words parts;   // Fortran files without a main program, which every Fortran side gets
     Words sources; // every file that was read
-    int warmups, repeats;
+    int64_t warmups, repeats;
     const char *measure; // what marks the output's line with the time; NULL for the wall clock
     bool is_paired, compares_output;
 } Bench;
@@ -78,8 +78,6 @@ Status plan_bench(Compilation *c, Bench *bench);
 Status choose_sides(Bench *bench);
 Status choose_platforms(Bench *bench);
 
-// Leaves the number alone if there is no text.
-Status read_number(const char *option, const char *text, int least, int most, int *number);
 // All values of an option that takes lists such as 1,2,4.
 Words listed_values(const Bench *bench, const char *option);
 // Replaces {NAME} by the value.
@@ -97,6 +95,11 @@ const char *case_name(const Bench *bench, const Case *one);
 Options options_for_case(const Bench *bench, const Case *one);
 bool lacks_constant(const Bench *bench, const char *file, const char *name);
 Status build_cases(Bench *bench);
+
+// ---- input.c
+
+// Gives the descriptor of a copy.
+Status keep_input(const Options *options, int *kept);
 
 // ---- runs.c
 

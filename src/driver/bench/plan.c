@@ -1,7 +1,6 @@
 // From the options to the list of cases.
 #include "driver/bench/bench.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { USUAL_WARMUPS = 1, USUAL_REPEATS = 5, REPEAT_LIMIT = 10000 };
@@ -47,8 +46,9 @@ const char *setting_text(const Bench *bench, Words values) {
     const char *text = "";
     for (size_t k = 0; k < values.count; k++)
         if (values.items[k])
-            text = arena_format(bench->arena, "%s%s%s=%s", text, *text ? " " : "",
-                                bench->sweeps.items[k].name, values.items[k]);
+            text = joined(
+                bench->arena, text, " ",
+                arena_format(bench->arena, "%s=%s", bench->sweeps.items[k].name, values.items[k]));
     return text;
 }
 
@@ -82,17 +82,6 @@ static Status read_sweeps(Bench *bench) {
             PUSH(bench->arena, &bench->sweeps, (Sweep){.name = name});
         split_list(bench->arena, equals + 1, &bench->sweeps.items[k].values);
     }
-    return STATUS_SUCCESS;
-}
-
-Status read_number(const char *option, const char *text, int least, int most, int *number) {
-    if (!text)
-        return STATUS_SUCCESS;
-    char *end;
-    long value = strtol(text, &end, 10);
-    if (end == text || *end || value < least || value > most)
-        return complain("--%s takes numbers from %d to %d, not '%s'", option, least, most, text);
-    *number = (int)value;
     return STATUS_SUCCESS;
 }
 

@@ -5,18 +5,16 @@
 
 #include <string.h>
 
-enum { THREAD_LIMIT = 1024 };
-
 typedef VEC(int) Counts;
 
 static Status read_counts(const Bench *bench, const char *option, int most, Counts *counts) {
     Words values = listed_values(bench, option);
     FOR_EACH (value, values) {
-        int count;
+        int64_t count = 0;
         Status status = read_number(option, *value, 1, most, &count);
         if (status)
             return status;
-        PUSH(bench->arena, counts, count);
+        PUSH(bench->arena, counts, (int)count);
     }
     return STATUS_SUCCESS;
 }

@@ -133,10 +133,10 @@ Bytes results_as_json(const Bench *bench, json_t *conditions) {
     }
     json_t *root = json_copy(conditions);
     json_object_update_new(
-        root,
-        json_pack("{s:i, s:i, s:o, s:o, s:o}", "warmup", bench->warmups, "repeats", bench->repeats,
-                  "unit", string_as_json(bench->measure ? bench->measure : "s"), "outputs_agree",
-                  bench->compares_output ? json_boolean(all_agree) : json_null(), "results",
-                  results));
+        root, json_pack("{s:I, s:I, s:o, s:o, s:o}", "warmup", (json_int_t)bench->warmups,
+                        "repeats", (json_int_t)bench->repeats, "unit",
+                        string_as_json(bench->measure ? bench->measure : "s"), "outputs_agree",
+                        bench->compares_output ? json_boolean(all_agree) : json_null(), "results",
+                        results));
     return json_as_text(bench->arena, root, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
 }

@@ -128,7 +128,7 @@ static void run_once(Runner *runner, Case *one, bool counts) {
 // ---- Rounds
 
 // A simulation gives the same figures every time. The warm-ups have negative numbers.
-static bool runs_in(const Case *one, int round) {
+static bool runs_in(const Case *one, int64_t round) {
     return !one->platform->machine || round == 0;
 }
 
@@ -145,7 +145,7 @@ void run_cases(Bench *bench, int input, const HeldInterrupts *interrupts) {
         total += one->platform->machine ? 1 : (size_t)(bench->warmups + bench->repeats);
         PUSH(bench->arena, &names, case_name(bench, one));
     }
-    for (int round = -bench->warmups; round < bench->repeats; round++)
+    for (int64_t round = -bench->warmups; round < bench->repeats; round++)
         for (size_t k = 0; k < bench->cases.count && !is_interrupted(interrupts); k++) {
             Case *one = &bench->cases.items[k];
             if (!runs_in(one, round))

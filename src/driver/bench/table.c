@@ -20,7 +20,7 @@ const char *method_text(const Bench *bench) {
         bench->measure ? arena_format(arena, "The program's own '%s'", bench->measure) : "Time";
     if (bench->platforms.items[0].machine)
         return arena_format(arena, "%s in one simulated run.", what);
-    return arena_format(arena, "%s in %s, after %d to warm up%s.", what,
+    return arena_format(arena, "%s in %s, after %" PRId64 " to warm up%s.", what,
                         counted(arena, bench->repeats, "run"), bench->warmups,
                         LAST(bench->platforms).machine ? "; a simulation runs once" : "");
 }

@@ -2,39 +2,11 @@
 #include "driver/bench/table.h"
 #include "driver/command.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 enum { STATUS_FAILED = 3, STATUS_DIFFERS = 4 };
-enum { INPUT_LIMIT = 1 << 30, INPUT_PATIENCE = 2000 }; // bytes; milliseconds
-
-// A terminal gives no input, and neither does a pipe that nobody writes to, as under many job
-// runners. Anything else is read once, so that each run can start from its beginning.
-static Status keep_input(const Options *options, int *kept) {
-    const char *path = option_value(options, "input");
-    int from = !path || strcmp(path, "-") == 0 ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-    *kept = memfd_create("input", MFD_CLOEXEC);
-    if (!path && isatty(from))
-        return STATUS_SUCCESS;
-    if (!path && poll(&(struct pollfd){.fd = from, .events = POLLIN}, 1, INPUT_PATIENCE) == 0) {
-        complain("note: standard input is silent, so the runs get none; '--input -' waits for it");
-        return STATUS_SUCCESS;
-    }
-    char block[BUFSIZ];
-    ssize_t count = -1;
-    size_t size = 0;
-    while (from >= 0 && (count = read(from, block, sizeof block)) > 0 &&
-           write(*kept, block, (size_t)count) == count)
-        if ((size += (size_t)count) > INPUT_LIMIT)
-            return complain("the input is larger than the limit of %d MiB", INPUT_LIMIT >> 20);
-    if (count != 0)
-        return complain("cannot read '%s': %s", path ? path : "standard input", strerror(errno));
-    return STATUS_SUCCESS;
-}
 
 // Standard output has the table, unless the JSON is to go there.
 static Status print_results(const Bench *bench, json_t *conditions) {
@@ -86,8 +58,6 @@ static Status check_destinations(const Bench *bench) {
     const char *json = option_value(options, "json");
     const char *page = option_value(options, "report");
     options->more_files = bench->sources; // which are so kept from being overwritten
-    if (json && page && (strcmp(json, page) == 0 || is_same_file(json, page)))
-        return complain("--json and --report name the same file");
     Status status = json && strcmp(json, "-") != 0
                         ? check_delivery(bench->arena, options, NULL, json)
                         : STATUS_SUCCESS;
@@ -111,6 +81,8 @@ static int measure(Bench *bench, int input) {
 static int bench(Compilation *c) {
     if (fcntl(STDIN_FILENO, F_GETFD) < 0) // or an executable would get its number
         open("/dev/null", O_RDONLY);
+    if (require_file(&c->options, "report") || require_two_files(&c->options, "json", "report"))
+        return STATUS_USAGE;
     Bench bench;
     int input = -1;
     Status status = plan_bench(c, &bench);

@@ -1,8 +1,7 @@
 // parc explain
-#include "driver/explain.h"
-
 #include "driver/command.h"
-#include "driver/explain_page.h"
+#include "driver/explain/foralls.h"
+#include "driver/explain/page.h"
 #include "driver/json.h"
 
 #include <stdlib.h>
@@ -60,6 +59,8 @@ static int explain(Compilation *c) {
     bool as_dot = option_value(&c->options, "dot");
     if (as_json && as_dot)
         return complain("--json and --dot exclude each other");
+    if (require_file(&c->options, "report") || require_two_files(&c->options, "output", "report"))
+        return STATUS_USAGE;
     ParMachine *machine = NULL;
     Status status = open_machine(&c->options, &machine);
     if (!status)

@@ -7,7 +7,9 @@
 static int interp(Compilation *c) {
     const Options *given = &c->options;
     const char *page = option_value(given, "report");
-    Status status = check_sources(c);
+    Status status = require_file(given, "report");
+    if (!status)
+        status = check_sources(c);
     if (!status && page)
         status = check_delivery(c->arena, given, c->program, page);
     if (status)

@@ -6,10 +6,6 @@
 #include "runtime/machine/drawing.h"
 #include "runtime/machine/spec.h"
 
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
-
 enum {
     HOP_LIMIT = 25000000,
     LISTED_PATH_LIMIT = 64, // in text
@@ -193,25 +189,18 @@ static Status draw(const Study *study, const char *path) {
 
 // ---- The command
 
-// Keeps the default if the option is not given.
-static Status read_number(const Study *study, const char *name, int64_t least, int64_t most,
-                          int64_t *number) {
+static Status read_setting(const Study *study, const char *name, int64_t least, int64_t most,
+                           int64_t *number) {
     const char *text = option_value(study->options, name);
-    if (!text)
-        return STATUS_SUCCESS;
-    if (!option_value(study->options, "route"))
+    if (text && !option_value(study->options, "route"))
         return complain("--%s needs --route", name);
-    char *end;
-    errno = 0;
-    *number = strtoll(text, &end, 10);
-    return !*end && !errno && *number >= least && *number <= most
-               ? STATUS_SUCCESS
-               : complain("--%s takes a number from %lld to %lld, not '%s'", name, (long long)least,
-                          (long long)most, text);
+    return read_number(name, text, least, most, number);
 }
 
 static Status check_files(const Study *study, const char *pattern, const char *picture) {
     const char *output = study->options->output;
+    if (require_file(study->options, "svg") || require_two_files(study->options, "output", "svg"))
+        return STATUS_USAGE;
     if (picture && study->machine->link_count > PAR_MOST_DRAWN_LINKS)
         return complain("--svg draws at most %d links, but this machine has %d",
                         PAR_MOST_DRAWN_LINKS, study->machine->link_count);
@@ -224,9 +213,9 @@ static Status check_files(const Study *study, const char *pattern, const char *p
 static Status carry_out_study(Study *study) {
     const char *pattern = option_value(study->options, "route");
     const char *picture = option_value(study->options, "svg");
-    if (read_number(study, "size", 1, 1000000000, &study->size) ||
-        read_number(study, "seed", 0, INT64_MAX, &study->seed) ||
-        read_number(study, "repeat", 1, TRAFFIC_MESSAGE_LIMIT, &study->repeat) ||
+    if (read_setting(study, "size", 1, 1000000000, &study->size) ||
+        read_setting(study, "seed", 0, INT64_MAX, &study->seed) ||
+        read_setting(study, "repeat", 1, TRAFFIC_MESSAGE_LIMIT, &study->repeat) ||
         check_files(study, pattern, picture) || apply_faults(study))
         return STATUS_USAGE;
     describe(study);

@@ -2,12 +2,8 @@
 #include "driver/command.h"
 #include "driver/sim/report.h"
 
-#include <string.h>
-
-static Status check_destination(const Experiment *experiment, const char *option,
-                                const char *path) {
-    if (path && strcmp(path, "-") == 0)
-        return complain("standard output is the program's alone, so --%s needs a file", option);
+// No program's source may be overwritten.
+static Status check_destination(const Experiment *experiment, const char *path) {
     Status status = STATUS_SUCCESS;
     FOR_EACH (tenant, experiment->tenants) {
         const Compilation *c = tenant->compilation;
@@ -29,14 +25,15 @@ static Status write_files(Compilation *c, const Experiment *experiment, const ch
 static int sim(Compilation *c) {
     const char *json = option_value(&c->options, "json");
     const char *page = option_value(&c->options, "report");
-    if (json && page && (strcmp(json, page) == 0 || is_same_file(json, page)))
-        return complain("--json and --report name the same file");
+    if (require_file(&c->options, "json") || require_file(&c->options, "report") ||
+        require_two_files(&c->options, "json", "report"))
+        return STATUS_USAGE;
     Experiment experiment;
     Status status = prepare_experiment(c, &experiment);
     if (!status)
-        status = check_destination(&experiment, "json", json);
+        status = check_destination(&experiment, json);
     if (!status)
-        status = check_destination(&experiment, "report", page);
+        status = check_destination(&experiment, page);
     if (status)
         return status;
     bool is_complete;

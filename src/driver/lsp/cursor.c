@@ -1,5 +1,5 @@
 // Questions about the place of the cursor: what is this, and where is it declared?
-#include "driver/explain.h"
+#include "driver/explain/foralls.h"
 #include "driver/json.h"
 #include "driver/lsp/questions.h"
 #include "lexer/notation.h"

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "driver/compilation.h"
-#include "driver/explain_owners.h"
+#include "driver/explain/owners.h"
 
 // Takes the program as it was checked, and lowers it.
 Status deliver_explain_page(Compilation *c, const Ownership *ownership, const char *path);

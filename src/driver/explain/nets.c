@@ -1,4 +1,6 @@
-#include "driver/explain_nets.h"
+#include "driver/explain/nets.h"
+
+#include "driver/json.h"
 
 static int line_of(Span span) {
     return span_position(span).line;
@@ -55,19 +57,17 @@ void explain_nets_as_text(const Program *program, FILE *out) {
     }
 }
 
-// ---- JSON. A path or a quoted source text that is not UTF-8 becomes null.
+// ---- JSON
 
 static json_t *list_as_json(NetTexts texts) {
     json_t *list = json_array();
-    FOR_EACH (text, texts) {
-        json_t *string = json_string(*text);
-        json_array_append_new(list, string ? string : json_null());
-    }
+    FOR_EACH (text, texts)
+        json_array_append_new(list, string_as_json(*text));
     return list;
 }
 
 static json_t *meeting_as_json(const NetMeeting *meeting) {
-    return json_pack("{s:o?, s:i, s:s, s:o}", "file", json_string(meeting->span.source->path),
+    return json_pack("{s:o, s:i, s:s, s:o}", "file", string_as_json(meeting->span.source->path),
                      "line", line_of(meeting->span), "statement", meeting->statement, "rounds",
                      list_as_json(meeting->directions));
 }
@@ -76,8 +76,8 @@ static json_t *part_as_json(const PartOrigin *part) {
     json_t *meetings = json_array();
     FOR_EACH (meeting, part->meetings)
         json_array_append_new(meetings, meeting_as_json(*meeting));
-    return json_pack("{s:o?, s:i, s:o?, s:s?, s:s?, s:o}", "file",
-                     json_string(part->span.source->path), "line", line_of(part->span), "phases",
+    return json_pack("{s:o, s:i, s:o?, s:s?, s:s?, s:o}", "file",
+                     string_as_json(part->span.source->path), "line", line_of(part->span), "phases",
                      part->obstacle ? NULL : json_integer((json_int_t)part->phases), "obstacle",
                      part->obstacle, "on_one_rank", part->reason_to_stay, "meetings", meetings);
 }
@@ -91,8 +91,8 @@ json_t *explain_nets_as_json(const Program *program) {
             if ((*part)->net == net)
                 json_array_append_new(parts, part_as_json(*part));
         json_array_append_new(
-            nets, json_pack("{s:s, s:o?, s:i, s:o?, s:o, s:o, s:o}", "name", net->name, "file",
-                            json_string(net->span.source->path), "line", line_of(net->span),
+            nets, json_pack("{s:s, s:o, s:i, s:o?, s:o, s:o, s:o}", "name", net->name, "file",
+                            string_as_json(net->span.source->path), "line", line_of(net->span),
                             "nodes", net->nodes < 0 ? NULL : json_integer((json_int_t)net->nodes),
                             "coordinates", list_as_json(net->coordinates), "directions",
                             list_as_json(net->directions), "parts", parts));

@@ -1,7 +1,7 @@
 // `parc explain`: what lowering did to each FORALL of the source, and why.
 #pragma once
 
-#include "driver/explain_owners.h"
+#include "driver/explain/owners.h"
 #include "lower/report.h"
 
 #include <stdio.h>

@@ -1,8 +1,8 @@
-#include "driver/explain_page.h"
+#include "driver/explain/page.h"
 
 #include "codegen/par.h"
-#include "driver/explain.h"
-#include "driver/explain_nets.h"
+#include "driver/explain/foralls.h"
+#include "driver/explain/nets.h"
 #include "driver/page_sources.h"
 #include "lower/graph.h"
 

@@ -1,6 +1,6 @@
-#include "driver/explain.h"
+#include "driver/explain/foralls.h"
 
-#include "driver/explain_nets.h"
+#include "driver/explain/nets.h"
 #include "driver/json.h"
 
 #include <string.h>
@@ -267,38 +267,4 @@ json_t *explain_as_json(const Program *program, Report *report, const Ownership 
     return json_pack("{s:o, s:o, s:i, s:o}", "foralls", foralls, "nets",
                      explain_nets_as_json(program), "processors", ownership->processors, "owners",
                      explain_owners_as_json(ownership));
-}
-
-// ---- Graphviz
-
-static void print_escaped(const char *text, FILE *out) {
-    for (; *text; text++)
-        fprintf(out, *text == '"' || *text == '\\' ? "\\%c" : "%c", *text);
-}
-
-static void print_cluster(Arena *arena, size_t number, const ForallReport *entry, FILE *out) {
-    fprintf(out, "  subgraph cluster_%zu {\n    label = \"line %d: ", number,
-            line_of(entry->origin->span));
-    print_escaped(span_text(arena, entry->origin->span), out);
-    fputs("\";\n", out);
-    for (size_t k = 0; k <= entry->barriers.count; k++)
-        fprintf(out, "    p%zu_%zu [label = \"phase %zu\"];\n", number, k, k + 1);
-    for (size_t k = 0; k < entry->barriers.count; k++) {
-        const Reason *reason = &entry->barriers.items[k];
-        fprintf(out, "    p%zu_%zu -> p%zu_%zu [label = \" %s ", number, k, number, k + 1,
-                reasons[reason->kind].name);
-        print_escaped(reason->variable, out);
-        fprintf(out, "\\n line %d to %d\"];\n", line_of(reason->from), line_of(reason->to));
-    }
-    fputs("  }\n", out);
-}
-
-void explain_as_dot(const Program *program, Report *report, FILE *out) {
-    fputs("digraph barriers {\n  node [shape = box];\n", out);
-    for (size_t k = 0; k < program->foralls.count; k++) {
-        const ForallReport *entry = report_for(program->arena, report, program->foralls.items[k]);
-        if (!entry->part_of)
-            print_cluster(program->arena, k, entry, out);
-    }
-    fputs("}\n", out);
 }

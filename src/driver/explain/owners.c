@@ -1,4 +1,4 @@
-#include "driver/explain_owners.h"
+#include "driver/explain/owners.h"
 
 #include "base/map.h"
 #include "driver/json.h"
