@@ -8,8 +8,9 @@
 #include <string.h>
 
 enum {
-    FETCHED_AHEAD = 32, // wishes
-    PROCESSES_PER_MESSAGE = 16384,
+    FETCHED_AHEAD = 64,     // wishes
+    SMALLEST_LOT = 1 << 18, // processes
+    PROCESSES_PER_MESSAGE = 4096,
     OWNER_SHIFT = 42, // a wish that has been sorted has its owner above its offset
 };
 
@@ -263,9 +264,9 @@ static void run_stage(const ParPhaseRun *run) {
     }
 }
 
-// Under MPI, lots keep the buffers small and in the cache, and yet the messages long.
+// Under MPI, lots keep the buffers small, and yet the messages long.
 uint64_t par_count_lots(const ParPhaseRun *run) {
-    uint64_t size = (uint64_t)par_host.nodes * PROCESSES_PER_MESSAGE;
+    uint64_t size = SMALLEST_LOT + (uint64_t)par_host.nodes * PROCESSES_PER_MESSAGE;
     return run->stage_count > 0 && par_has_other_hosts() ? run->route->largest_crew / size + 1 : 1;
 }
 
