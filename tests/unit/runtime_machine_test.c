@@ -1,27 +1,5 @@
-// Properties of the simulated networks, on many sizes and pseudo-random traffic.
-#include "runtime/machine/kind.h"
-
-#include <check.h>
-#include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-// Check's own assertions are too slow for inner loops.
-#define EXPECT(condition) ((condition) ? (void)0 : (void)ck_abort_msg("%s", #condition))
-
-static uint64_t draws;
-
-static int below(int limit) {
-    return (int)(par_scramble(draws++) % limit);
-}
-
-static ParMachine *open_machine(const char *spec) {
-    ParRefusal refusal;
-    ParMachine *machine = par_machine_open(spec, &refusal);
-    ck_assert_msg(machine, "%s: %s", spec, refusal.text);
-    return machine;
-}
+// Routes and times in the simulated networks, on many sizes and pseudo-random traffic.
+#include "machine_harness.h"
 
 static bool try_to_kill(ParMachine *machine, const char *text) {
     ParFault fault;
@@ -69,34 +47,6 @@ static ParDelivery deliver(ParMachine *machine, ParTransfer *transfers, int coun
 }
 
 // ---- All kinds
-
-static const char *const SPECS[] = {
-    "ring:2",
-    "ring:7",
-    "ring:8",
-    "line:9",
-    "mesh:3x5",
-    "mesh:2x3x4",
-    "mesh:1x4",
-    "torus:4x5",
-    "torus:2x3x4",
-    "hypercube:32",
-    "benes:2",
-    "benes:16",
-    "benes:27,k=3",
-    "dragon:16",
-    "debruijn:2",
-    "debruijn:37",
-    "debruijn:64",
-    "debruijn:50,d=3",
-    "debruijn:60,spares=3",
-};
-
-static ParMachine *open_with(const char *spec, const char *keys) {
-    char text[200];
-    snprintf(text, sizeof text, "%s,%s", spec, keys);
-    return open_machine(text);
-}
 
 static int *search_breadth_first(const ParMachine *machine, int from) {
     int *distances = memset(PAR_BLOCK(int, machine->places), -1, machine->places * sizeof(int));
@@ -307,6 +257,49 @@ START_TEST(packets_follow_each_other_through_the_routers) {
     par_machine_close(machine);
 }
 
+// A traced round is always simulated. These times are exact in binary, so moving them loses
+// nothing.
+START_TEST(a_remembered_round_goes_as_a_simulated_one) {
+    const char *spec = "debruijn:30,spares=1,ts=0.5,th=1,tb=0.25,packet=8,buffer=2";
+    ParMachine *simulating = open_machine(spec);
+    ParMachine *remembering = open_machine(spec);
+    enum { COUNT = 600 };
+    static ParTransfer pattern[COUNT], simulated[COUNT], remembered[COUNT];
+    make_traffic(pattern, COUNT, 30, 30, 40);
+    double end = 0;
+    // Each change is followed by a repetition. '<' starts while the round before is on its way.
+    for (const char *step = "==s=t=r=f=<="; *step; step++) {
+        pattern[7].size += *step == 's';
+        pattern[8].to = (pattern[8].to + (*step == 't')) % 30;
+        pattern[9].ready += *step == 'r' ? 2000 : 0;
+        if (*step == 'f')
+            ck_assert(try_to_kill(simulating, "node=4") && try_to_kill(remembering, "node=4"));
+        for (int k = 0; k < COUNT; k++) {
+            simulated[k] = pattern[k];
+            simulated[k].ready += *step == '<' ? end - 2000 : end + 3;
+            remembered[k] = simulated[k];
+        }
+        int shared;
+        ParDelivery wanted = deliver(simulating, simulated, COUNT, &shared);
+        ParDelivery got = par_machine_deliver(remembering, remembered, COUNT);
+        EXPECT(got.end == wanted.end && got.detours == wanted.detours);
+        EXPECT(got.max_hops == wanted.max_hops && got.max_link_load == wanted.max_link_load);
+        for (const ParTransfer *a = simulated, *b = remembered; a < simulated + COUNT; a++, b++)
+            EXPECT(a->sent == b->sent && a->arrival == b->arrival && a->hops == b->hops &&
+                   a->received == b->received);
+        for (int k = 0; k < simulating->link_count; k++) {
+            const ParMachineLink *a = &simulating->links[k];
+            const ParMachineLink *b = &remembering->links[k];
+            EXPECT(a->messages == b->messages && a->bytes == b->bytes && a->busy == b->busy &&
+                   a->free_at == b->free_at);
+        }
+        end = wanted.end;
+    }
+    ck_assert(remembering->state->memories && !simulating->state->memories);
+    par_machine_close(simulating);
+    par_machine_close(remembering);
+}
+
 // ---- Dragon
 
 START_TEST(a_long_stream_is_spread_over_two_sweeps) {
@@ -321,153 +314,8 @@ START_TEST(a_long_stream_is_spread_over_two_sweeps) {
     par_machine_close(machine);
 }
 
-// ---- Embeddings
-
-static const struct {
-    const char *machine, *grid;
-    int longest;
-} EMBEDDINGS[] = {
-    {"hypercube:64", "torus:8x8", 1},
-    {"hypercube:64", "ring:22", 1},
-    {"hypercube:64", "torus:6x2x4", 1},
-    {"hypercube:8", "ring:8", 1},
-    {"hypercube:16", "line:11", 1},
-    {"hypercube:16", "hypercube:16", 1},
-    {"mesh:4x4", "ring:16", 1},
-    {"mesh:5x6", "ring:30", 1},
-    {"mesh:8x8", "ring:20", 1},
-    {"mesh:4x4x4", "ring:64", 1},
-    {"mesh:4x8", "mesh:8x4", 1},
-    {"mesh:8x8", "mesh:3x5", 1},
-    {"mesh:6x6", "torus:6x6", 2},
-    {"torus:6x6", "torus:6x6", 1},
-    {"mesh:5x5", "line:25", 1},
-    {"mesh:4x4x4", "mesh:4x16", 1},
-    {"line:9", "line:9", 1},
-    {"line:9", "ring:9", 2},
-    {"ring:16", "ring:16", 1},
-    {"ring:16", "ring:6", 2},
-    {"mesh:5x5", "ring:25", 2},
-    {"hypercube:8,map=identity", "ring:8", 3},
-};
-
-START_TEST(neighbours_are_embedded_close_to_each_other) {
-    ParMachine *machine = open_machine(EMBEDDINGS[_i].machine);
-    ParMachine *grid = open_machine(EMBEDDINGS[_i].grid);
-    ParPointPair pairs[400];
-    for (int link = 0; link < grid->link_count; link++)
-        pairs[link] = (ParPointPair){grid->links[link].from, grid->links[link].to};
-    int32_t nodes[64];
-    bool is_flat = grid->kind == &par_hypercube_kind; // as a program would number it
-    ck_assert(par_machine_embed_net(machine, is_flat ? 1 : grid->rank,
-                                    is_flat ? &grid->nodes : grid->extents, pairs, grid->link_count,
-                                    nodes));
-    int longest = 0;
-    for (int link = 0; link < grid->link_count; link++)
-        longest = (int)fmax(
-            longest, par_machine_hops(machine, nodes[pairs[link].from], nodes[pairs[link].to]));
-    ck_assert_msg(longest == EMBEDDINGS[_i].longest, "%s on %s: %d", EMBEDDINGS[_i].grid,
-                  EMBEDDINGS[_i].machine, longest);
-    par_machine_close(grid);
-    par_machine_close(machine);
-}
-
-START_TEST(every_point_gets_a_node_of_its_own) {
-    ParMachine *machine = open_machine(SPECS[_i]);
-    for (int trial = 0; trial < 300; trial++) {
-        int extents[4];
-        int rank = 1 + below(4);
-        int points = 1;
-        for (int axis = 0; axis < rank; axis++)
-            points *= extents[axis] = 1 + below(machine->nodes / points);
-        int32_t nodes[64];
-        bool is_taken[64] = {false};
-        par_machine_embed(machine, rank, extents, nodes);
-        EXPECT(nodes[0] == 0);
-        for (int point = 0; point < points; point++) {
-            EXPECT(nodes[point] >= 0 && nodes[point] < machine->nodes && !is_taken[nodes[point]]);
-            is_taken[nodes[point]] = true;
-        }
-    }
-    par_machine_close(machine);
-}
-
-// ---- Barriers, broadcasts and partitions
-
-START_TEST(a_signal_spreads_one_node_at_a_time) {
-    ParMachine *machine = open_machine("mesh:3x5,tau=2");
-    double signalled[15];
-    double known[15];
-    for (int trial = 0; trial < 100; trial++) {
-        for (int node = 0; node < 15; node++)
-            signalled[node] = below(4) ? below(30) : PAR_WITHDRAWN;
-        par_machine_global_or(machine, signalled, known);
-        for (int node = 0; node < 15; node++) {
-            double last = signalled[node];
-            for (int other = 0; other < 15 && last != PAR_WITHDRAWN; other++)
-                if (signalled[other] != PAR_WITHDRAWN)
-                    last =
-                        fmax(last, signalled[other] + 2 * par_machine_hops(machine, other, node));
-            EXPECT(known[node] == last);
-        }
-    }
-    par_machine_close(machine);
-}
-
-START_TEST(work_hides_a_fuzzy_barrier) {
-    ParMachine *machine = open_machine("line:4,tau=1");
-    double left[4];
-    par_machine_fuzzy_barrier(machine, (double[]){0, 5, PAR_WITHDRAWN, 0}, (double[]){20, 5, 99, 1},
-                              left);
-    ck_assert(left[0] == 20 && left[1] == 5 && left[2] == PAR_WITHDRAWN && left[3] == 7);
-    // The last node enters the next one at 23, when it knows that the first has left.
-    double again[] = {20, 6, PAR_WITHDRAWN, 8};
-    par_machine_fuzzy_barrier(machine, again, again, left);
-    ck_assert(left[0] == 26 && left[3] == 23);
-    par_machine_close(machine);
-}
-
-START_TEST(a_broadcast_network_leaves_the_links_alone) {
-    ParMachine *machine = open_with("mesh:4x4,ts=10,th=1,tb=1,tau=0.5,switching=cut",
-                                    _i ? "broadcast=network" : "broadcast=tree");
-    double arrivals[16];
-    ParDelivery delivery = par_machine_broadcast(machine, 0, 8, 100, arrivals);
-    ck_assert_int_eq(delivery.messages, _i ? 0 : 15);
-    ck_assert_double_eq(arrivals[15], _i ? 100 + 18 + 3 : 100 + 4 * 18 + 6);
-    par_machine_close(machine);
-}
-
-START_TEST(partitions_cover_the_mesh_and_keep_their_links) {
-    ParMachine *whole = open_machine("mesh:5x7");
-    ParRectangle rectangles[35];
-    ParRefusal refusal;
-    ck_assert(par_machine_divide(whole, _i, rectangles, &refusal));
-    int nodes = 0;
-    for (int k = 0; k < _i; k++) {
-        ParMachine *part = par_machine_cut(whole, rectangles[k], &refusal);
-        EXPECT(part && part->nodes > 0);
-        nodes += part->nodes;
-        for (const ParMachineLink *link = part->links; link < part->links + part->link_count;
-             link++)
-            EXPECT(whole->links[par_link_in_whole(whole, rectangles[k], link)].to ==
-                   par_node_in_whole(whole, rectangles[k], link->to));
-        par_machine_close(part);
-    }
-    ck_assert_int_eq(nodes, 35);
-    ck_assert(par_rectangle_parse(whole, "2x3@3x4", rectangles, &refusal));
-    ck_assert(!par_machine_cut(whole, rectangles[0], &refusal));
-    ck_assert(!par_rectangle_parse(whole, "2x3@3x5", rectangles, &refusal));
-    par_machine_close(whole);
-}
-
 int main(void) {
-    Suite *suite = suite_create("machine");
-    TCase *tests = tcase_create("all");
-    tcase_set_timeout(tests, 120);
-    const struct {
-        const TTest *test;
-        int first, end;
-    } loops[] = {
+    const TestLoop loops[] = {
         {a_lone_message_takes_a_shortest_way_in_the_formulas_time, 0, 2 * PAR_COUNT_OF(SPECS)},
         {spares_take_the_numbers_of_dead_nodes, 0, PAR_COUNT_OF(SPECS)},
         {links_and_senders_do_one_thing_at_a_time, 0, 1},
@@ -478,20 +326,8 @@ int main(void) {
         {crossbars_fail_until_no_subnetwork_is_whole, 0, PAR_COUNT_OF(BENES)},
         {an_overloaded_net_delivers_every_packet_once, 0, PAR_COUNT_OF(CROWDED)},
         {packets_follow_each_other_through_the_routers, 0, 1},
+        {a_remembered_round_goes_as_a_simulated_one, 0, 1},
         {a_long_stream_is_spread_over_two_sweeps, 0, 1},
-        {neighbours_are_embedded_close_to_each_other, 0, PAR_COUNT_OF(EMBEDDINGS)},
-        {every_point_gets_a_node_of_its_own, 0, PAR_COUNT_OF(SPECS)},
-        {a_signal_spreads_one_node_at_a_time, 0, 1},
-        {work_hides_a_fuzzy_barrier, 0, 1},
-        {a_broadcast_network_leaves_the_links_alone, 0, 2},
-        {partitions_cover_the_mesh_and_keep_their_links, 1, 36},
     };
-    for (size_t k = 0; k < PAR_COUNT_OF(loops); k++)
-        tcase_add_loop_test(tests, loops[k].test, loops[k].first, loops[k].end);
-    suite_add_tcase(suite, tests);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_ENV);
-    int failed = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return run_loops("machine", loops, PAR_COUNT_OF(loops));
 }

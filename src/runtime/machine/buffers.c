@@ -42,7 +42,8 @@ typedef struct {
     Buffer *buffers;
     int32_t *first_buffer; // of each router
     Packet *packets;       // packet 0 is NONE
-    int32_t packet_count, packet_capacity, unused;
+    int32_t packet_count, unused;
+    size_t packet_capacity;
     ParEvents events;
     uint64_t event_count;
     double now, patience;
@@ -110,9 +111,9 @@ static void push(Network *net, int number, ParPiece piece, double ready, int det
     int packet = net->unused;
     if (packet) {
         net->unused = net->packets[packet].next;
-    } else if ((packet = ++net->packet_count) >= net->packet_capacity) {
-        net->packet_capacity = 2 * packet + 16;
-        net->packets = par_resized_block(net->packets, net->packet_capacity, sizeof(Packet));
+    } else {
+        packet = ++net->packet_count;
+        net->packets = par_with_room(net->packets, packet, &net->packet_capacity, sizeof(Packet));
     }
     int router = router_of(net, number);
     int destination = net->machine->place_of[net->round->transfers[piece.message].to];

@@ -32,10 +32,7 @@ static inline void par_sift_up(ParEvents *events, size_t hole, ParEvent event) {
 }
 
 static inline void par_add_to_heap(ParEvents *events, ParEvent event) {
-    if (events->count == events->capacity) {
-        events->capacity = 2 * events->capacity + 16;
-        events->heap = par_resized_block(events->heap, events->capacity, sizeof event);
-    }
+    events->heap = par_with_room(events->heap, events->count, &events->capacity, sizeof event);
     par_sift_up(events, events->count++, event);
 }
 

@@ -7,6 +7,7 @@
 #define PAR_KINDS(X) X(ring) X(line) X(mesh) X(torus) X(hypercube) X(benes) X(debruijn) X(dragon)
 
 typedef struct ParRound ParRound;
+typedef struct ParMemories ParMemories;
 
 typedef struct {
     double x, y; // neighbours should be about 1 apart
@@ -42,7 +43,7 @@ PAR_KINDS(PAR_DECLARE_KIND)
 
 struct ParMachineState {
     int routers; // in the network's shape. Any other spare hangs on the router of a node.
-    int link_capacity;
+    size_t link_capacity;
     int32_t *first_link; // of each router of a direct network; those of hanging spares come last
     uint32_t round;      // counts rounds and phases
     double *sender_free; // for each node
@@ -52,7 +53,8 @@ struct ParMachineState {
     ParDistances distances; // once `has_distances`
     bool has_distances;
     int dead_switches, spare_switches_used;
-    void *workspace; // of the kind's `deliver`: one block
+    void *workspace;       // of the kind's `deliver`: one block
+    ParMemories *memories; // of rounds; NULL until there is one
 };
 
 // ---- Making a machine
@@ -103,13 +105,16 @@ int par_read_extents(const char **text, int *extents);
 // These end the process if there is no memory. A new block is zeroed.
 __attribute__((malloc, returns_nonnull)) void *par_zeroed_block(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *par_resized_block(void *block, size_t count, size_t size);
+// Gives a block that has room for an item at that index.
+static inline void *par_with_room(void *block, size_t index, size_t *capacity, size_t size) {
+    if (index < *capacity)
+        return block;
+    *capacity = 2 * index + 16;
+    return par_resized_block(block, *capacity, size);
+}
 
 #define PAR_BLOCK(T, count) ((T *)par_zeroed_block(count, sizeof(T)))
 #define PAR_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-
-static inline double par_later(double time, double other) {
-    return time > other ? time : other;
-}
 
 // A well-mixed function of a counter (Steele, Lea and Flood's SplitMix64).
 static inline uint64_t par_scramble(uint64_t counter) {

@@ -1,5 +1,5 @@
 // A machine's places and links, and the ways through a direct network.
-#include "runtime/machine/kind.h"
+#include "runtime/machine/round.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,12 +7,8 @@
 // ---- Links
 
 void par_add_link(ParMachine *machine, int from, int to) {
-    ParMachineState *state = machine->state;
-    if (machine->link_count == state->link_capacity) {
-        state->link_capacity = 2 * state->link_capacity + 64;
-        machine->links =
-            par_resized_block(machine->links, state->link_capacity, sizeof *machine->links);
-    }
+    machine->links = par_with_room(machine->links, machine->link_count,
+                                   &machine->state->link_capacity, sizeof *machine->links);
     machine->links[machine->link_count++] = (ParMachineLink){.from = from, .to = to};
 }
 
@@ -101,6 +97,7 @@ ParMachine *par_machine_open(const char *spec, ParRefusal *refusal) {
 
 void par_machine_close(ParMachine *machine) {
     ParMachineState *state = machine->state;
+    par_forget_rounds(state->memories);
     void *blocks[] = {state->first_link,
                       state->sender_free,
                       state->barrier_free,

@@ -109,6 +109,10 @@ bool par_machine_embed_net(const ParMachine *machine, int rank, const int *exten
 
 // ---- Messages
 
+static inline double par_later(double time, double other) {
+    return time > other ? time : other;
+}
+
 typedef struct {
     int32_t from, to; // nodes
     uint64_t size;    // in bytes; an empty message costs nothing

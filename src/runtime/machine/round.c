@@ -24,10 +24,8 @@ static void count_message(ParRound *round, int message, int number) {
         round->result.max_hops = round->transfers[message].hops;
     if (!round->is_traced)
         return;
-    if (round->step_count == round->step_capacity) {
-        round->step_capacity = 2 * round->step_capacity + 64;
-        round->steps = par_resized_block(round->steps, round->step_capacity, sizeof *round->steps);
-    }
+    round->steps =
+        par_with_room(round->steps, round->step_count, &round->step_capacity, sizeof *round->steps);
     round->steps[round->step_count++] = (ParRouteStep){message, number};
 }
 

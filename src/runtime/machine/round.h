@@ -50,3 +50,6 @@ void par_send_over(ParRound *round, ParPiece piece, int sender, double ready, co
 
 void par_deliver_unbuffered(ParRound *round);
 void par_deliver_buffered(ParRound *round);
+// Calls one of those, unless it remembers how the same round went before.
+void par_deliver_or_repeat(ParRound *round, void (*deliver)(ParRound *round));
+void par_forget_rounds(ParMemories *memories);

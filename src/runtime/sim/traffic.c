@@ -16,10 +16,6 @@ static int busy_count;
 static double rounds_end, errands_end; // 0 if there are none
 static double *arrivals;               // for each node
 
-static double later(double a, double b) {
-    return a > b ? a : b;
-}
-
 void par_open_traffic(void) {
     uint64_t nodes = (uint64_t)par_machine->nodes;
     busy = par_new(nodes * sizeof *busy, NULL);
@@ -34,7 +30,7 @@ static void keep_busy(int node, double from, double until) {
         busy_nodes[busy_count++] = node;
     }
     span->from = from < span->from ? from : span->from;
-    span->until = later(span->until, until);
+    span->until = par_later(span->until, until);
 }
 
 // Each message leaves when its sender is ready, but not before `earliest`.
@@ -45,8 +41,8 @@ static ParDelivery deliver(const ParMessage *messages, size_t count, double earl
     for (size_t k = 0; k < count; k++) {
         const ParMessage *message = &messages[k];
         transfers[k] = (ParTransfer){message->from, message->to, message->size,
-                                     .ready = later(par_clocks[message->from], earliest)};
-        last_ready = later(last_ready, transfers[k].ready);
+                                     .ready = par_later(par_clocks[message->from], earliest)};
+        last_ready = par_later(last_ready, transfers[k].ready);
     }
     ParDelivery delivery = par_machine_deliver(par_machine, transfers, count);
     for (const ParTransfer *transfer = transfers; transfer < transfers + count; transfer++) {
@@ -60,16 +56,16 @@ static ParDelivery deliver(const ParMessage *messages, size_t count, double earl
         figures->max_hops = delivery.max_hops;
     cost->messages += delivery.messages;
     cost->bytes += delivery.bytes;
-    cost->time += later(delivery.end - last_ready, 0);
+    cost->time += par_later(delivery.end - last_ready, 0);
     return delivery;
 }
 
 void par_send_round(const ParMessage *messages, size_t count, ParSite site) {
     ParSiteCost *cost = par_site_cost(site);
     // Outside a phase, the nodes learn of the round when serial code comes to it.
-    double earliest = par_is_in_phase() ? rounds_end : later(rounds_end, par_clocks[0]);
+    double earliest = par_is_in_phase() ? rounds_end : par_later(rounds_end, par_clocks[0]);
     ParDelivery delivery = deliver(messages, count, earliest, cost);
-    rounds_end = later(rounds_end, delivery.end);
+    rounds_end = par_later(rounds_end, delivery.end);
     ParFigures *figures = &par_ledger.figures;
     uint64_t rounds = delivery.rounds > 1 ? (uint64_t)delivery.rounds : 1;
     figures->totals[PAR_ROUNDS] += rounds;
@@ -81,12 +77,12 @@ void par_send_round(const ParMessage *messages, size_t count, ParSite site) {
 void par_send_errand(const ParMessage *messages, size_t count, ParSite site) {
     ParDelivery delivery =
         deliver(messages, count, par_clocks[par_running_node], par_site_cost(site));
-    errands_end = later(errands_end, delivery.end);
+    errands_end = par_later(errands_end, delivery.end);
 }
 
 static void communicate(int node, double from, double until) {
-    par_spend(node, PAR_COMMUNICATING, later(par_clocks[node], from), until);
-    par_clocks[node] = later(par_clocks[node], until);
+    par_spend(node, PAR_COMMUNICATING, par_later(par_clocks[node], from), until);
+    par_clocks[node] = par_later(par_clocks[node], until);
 }
 
 void par_await_messages(void) {
@@ -97,7 +93,7 @@ void par_await_messages(void) {
     }
     if (rounds_end > 0)
         par_hold_nodes_until(rounds_end);
-    par_clocks[par_running_node] = later(par_clocks[par_running_node], errands_end);
+    par_clocks[par_running_node] = par_later(par_clocks[par_running_node], errands_end);
     busy_count = 0;
     rounds_end = errands_end = 0;
 }
@@ -109,7 +105,7 @@ void par_send_broadcast(size_t size, ParSite site) {
         communicate(node, start, arrivals[node]);
     par_ledger.figures.totals[PAR_BROADCASTS]++;
     par_ledger.figures.totals[PAR_BROADCAST_BYTES] += size;
-    par_site_cost(site)->time += later(delivery.end - start, 0);
+    par_site_cost(site)->time += par_later(delivery.end - start, 0);
 }
 
 // ---- Disks

@@ -44,6 +44,10 @@ static int next(const ParMachine *machine, int at, int to) {
     }
 }
 
+static void deliver(ParRound *round) {
+    par_deliver_or_repeat(round, par_deliver_buffered);
+}
+
 // Adds an interval that does not wrap to some that are sorted by their starts. Spares are left out.
 static int add_interval(const ParMachine *machine, Row *intervals, int count, int64_t first,
                         int64_t end) {
@@ -99,6 +103,6 @@ const ParKind par_debruijn_kind = {
     .shape = shape,
     .wire = wire,
     .next = next,
-    .deliver = par_deliver_buffered,
+    .deliver = deliver,
     .distances = distances,
 };
