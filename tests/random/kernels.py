@@ -243,8 +243,9 @@ def product(kernel: Kernel) -> list[Statement]:
     if form == 0:
         line = f"{loop} {c} := ({c} + {term}){cut} END"
         return [kernel.forall(grid, line, private=f"{private} BEGIN")]
-    if form == 1:
-        line = f"FORALL {k} : {inner.range()} IN SYNC {c} := REDUCE(+, {term}){cut} END"
+    if form <= 2:
+        total = f"REDUCE({scope.pick(['+', '+', '+', 'MIN', 'MAX'])}, {term})"
+        line = f"FORALL {k} : {inner.range()} IN SYNC {c} := {total}{cut} END"
         return [kernel.forall(grid, line)]
     adds = [f"sum := sum {sign} {term}" for sign in "+++-"] + [f"sum := MIN(sum, {left} + {b})"]
     adds.append(f"IF {left} < {b} THEN sum := sum + {term} ELSE sum := sum - {b} END")

@@ -151,6 +151,75 @@ static bool outlives_its_loop(const Product *product, const Var *var) {
            (count_uses(product->before, var) && count_uses(product->after, var));
 }
 
+// ---- The order of a REDUCE
+
+enum { SUM_BLOCK = 1024, SUM_LANES = 32 }; // as the language has them
+
+// `parts` has a tile for each lane of the sum, and one more for the total.
+typedef struct {
+    const Tiles *tiles;
+    Vars sums; // the arrays of the rows
+    Var *parts;
+} Summing;
+
+static Expr *part(const Summing *summing, const Expr *which, int row) {
+    const Tiles *tiles = summing->tiles;
+    Arena *arena = tiles->arena;
+    Expr *tile = expr_index(arena, VAR(summing->parts), COPY(which));
+    return expr_index(arena, expr_index(arena, tile, NUMBER(row)), VAR(tiles->lane));
+}
+
+// What a part of the tile, or else its sums, get: the identity, the sums, their combination with
+// another part, or that part.
+typedef enum { CLEAR, SAVE, JOIN, RESTORE } Move;
+
+static Stmt *for_tile(const Summing *summing, Move move, const Expr *which, const Expr *other) {
+    const Tiles *tiles = summing->tiles;
+    Arena *arena = tiles->arena;
+    const Product *product = tiles->product;
+    Body body = {0};
+    for (int row = 0; row < tiles->height; row++) {
+        Expr *sum = expr_index(arena, VAR(summing->sums.items[row]), VAR(tiles->lane));
+        Expr *own = which ? part(summing, which, row) : sum;
+        Expr *value = move == CLEAR  ? COPY(product->identity)
+                      : move == SAVE ? sum
+                      : move == JOIN ? expr_binary(arena, product->reduction->contribute.op,
+                                                   COPY(own), part(summing, other, row))
+                                     : part(summing, other, row);
+        PUSH(arena, &body, stmt_assign(arena, own, value));
+    }
+    return for_lanes(tiles, body);
+}
+
+static Stmt *in_order_of_reduce(const Tiles *tiles, Vars sums, Stmt *rounds) {
+    Arena *arena = tiles->arena;
+    const Type *tile = type_array(arena, NUMBER(0), NUMBER(tiles->height - 1), sums.items[0]->type);
+    Summing summing = {
+        tiles, sums,
+        new_scratch(arena, "parts", type_array(arena, NUMBER(0), NUMBER(SUM_LANES), tile))};
+    Var *lead = var_new(arena, VAR_INDEX, "lead", &type_longint);
+    Var *way = var_new(arena, VAR_INDEX, "way", &type_longint);
+    Stmt *blocks = stmt_for(arena, lead, rounds->count.from, rounds->count.to, (Body){0});
+    blocks->count.step = SUM_BLOCK;
+    rounds->count.from = expr_plus(arena, VAR(lead), VAR(way));
+    rounds->count.to = end_of_block(arena, lead, blocks->count.to, SUM_BLOCK);
+    rounds->count.step = SUM_LANES;
+    Body one_way = body_of(arena, for_tile(&summing, CLEAR, NULL, NULL));
+    PUSH(arena, &one_way, rounds);
+    PUSH(arena, &one_way, for_tile(&summing, SAVE, VAR(way), NULL));
+    Body *block = &blocks->count.body;
+    PUSH(arena, block, stmt_for(arena, way, NUMBER(0), NUMBER(SUM_LANES - 1), one_way));
+    for (int half = SUM_LANES / 2; half > 0; half /= 2) {
+        Stmt *join = for_tile(&summing, JOIN, VAR(way), expr_plus(arena, VAR(way), NUMBER(half)));
+        PUSH(arena, block, stmt_for(arena, way, NUMBER(0), NUMBER(half - 1), body_of(arena, join)));
+    }
+    PUSH(arena, block, for_tile(&summing, JOIN, NUMBER(SUM_LANES), NUMBER(0)));
+    Body all = body_of(arena, for_tile(&summing, CLEAR, NUMBER(SUM_LANES), NULL));
+    PUSH(arena, &all, blocks);
+    PUSH(arena, &all, for_tile(&summing, RESTORE, NULL, NUMBER(SUM_LANES)));
+    return stmt_declare(arena, summing.parts, all);
+}
+
 // The first round goes with the code before the loop. Alone, that is often a mere copy, which gcc
 // would make in pieces too small to be read back quickly.
 static Stmt *one_tile(const Tiles *tiles) {
@@ -158,7 +227,9 @@ static Stmt *one_tile(const Tiles *tiles) {
     const Product *product = tiles->product;
     Body opening = {0};
     body_append(arena, &opening, product->before);
-    body_append(arena, &opening, product->loop->count.body);
+    if (!product->reduction)
+        body_append(arena, &opening, product->loop->count.body);
+    Vars sums = {0};
     Vars vars = {0};
     Body first = {0};
     Body round = {0};
@@ -173,6 +244,8 @@ static Stmt *one_tile(const Tiles *tiles) {
             LAST(vars)->is_scratch = region_assigns_first(product->region, *var);
             map_put(arena, &arrays, *var, LAST(vars));
         }
+        if (product->reduction)
+            PUSH(arena, &sums, (Var *)map_get(&arrays, product->reduction->contribute.target->var));
         PUSH(arena, &first, in_row(tiles, row, &arrays, opening));
         PUSH(arena, &round, in_row(tiles, row, &arrays, product->loop->count.body));
         PUSH(arena, &after, in_row(tiles, row, &arrays, product->after));
@@ -180,9 +253,10 @@ static Stmt *one_tile(const Tiles *tiles) {
     Stmt *others = for_rounds(tiles, round);
     Rewriter at_first = {.arena = arena};
     rewrite_as(&at_first, others->count.var, others->count.from);
-    others->count.from = expr_plus(arena, others->count.from, NUMBER(1));
     Body body = body_of(arena, for_lanes(tiles, rewrite_body(&at_first, first)));
-    PUSH(arena, &body, others);
+    if (!product->reduction)
+        others->count.from = expr_plus(arena, others->count.from, NUMBER(1));
+    PUSH(arena, &body, product->reduction ? in_order_of_reduce(tiles, sums, others) : others);
     PUSH(arena, &body, for_lanes(tiles, after));
     return stmt_block(arena, vars, body);
 }

@@ -5,6 +5,8 @@
 #include "lower/rewrite.h"
 #include "lower/threads/vector.h"
 
+#include <math.h>
+
 enum { SIZE_LIMIT = 200 }; // in IR nodes
 
 static bool is_unfit(Stmt *stmt, void *context) {
@@ -18,15 +20,68 @@ static bool is_unfit(Stmt *stmt, void *context) {
     return stmt->kind != STMT_IF && (stmt->kind != STMT_BLOCK || stmt->block.label);
 }
 
+static Expr *identity_of(Arena *arena, BinaryOp op, const Type *type) {
+    if (type->kind == TYPE_REAL)
+        return NEW(arena, Expr, .kind = EXPR_REAL, .type = type,
+                   .real = op == OP_ADD        ? -0.0
+                           : op == OP_MULTIPLY ? 1
+                           : op == OP_MIN      ? INFINITY
+                                               : -INFINITY);
+    bool is_top = op == OP_MIN || op == OP_AND;
+    return expr_number(arena, type,
+                       op == OP_ADD ? 0
+                       : is_top     ? type->ordinal.high
+                                    : type->ordinal.low);
+}
+
+// Puts a FOR in place of a FORALL that is nothing but a REDUCE into a private variable.
+static bool take_reduction(Product *product, Stmt **slot) {
+    Arena *arena = product->arena;
+    const Stmt *forall = *slot;
+    Leaves leaves = leaves_of(arena, forall->forall.body);
+    const Stmt *reduction = leaves.slots.count == 1 ? **leaves.slots.items : NULL;
+    if (product->loop || !is_phase(forall) || forall->forall.indices.count != 1 || !reduction ||
+        leaves.vars.count || reduction->kind != STMT_CONTRIBUTE || reduction->contribute.is_scan ||
+        product->lowering->program->target != TARGET_THREADS)
+        return false;
+    Expr *total = reduction->contribute.target;
+    BinaryOp op = reduction->contribute.op;
+    if (total->kind != EXPR_VAR || !region_declares(product->region, total->var) ||
+        (op == OP_MULTIPLY && total->type->kind != TYPE_REAL))
+        return false;
+    product->identity = identity_of(arena, op, total->type);
+    product->reduction = total->type->kind == TYPE_REAL ? reduction : NULL;
+    PUSH(arena, &product->before, stmt_set(arena, total->var, product->identity));
+    Expr *more = expr_binary(arena, op, expr_copy(arena, total), reduction->contribute.value);
+    more->checked = op == OP_ADD && !product->reduction;
+    const ForallIndex *index = forall->forall.indices.items;
+    product->loop = *slot = stmt_for(arena, index->var, index->low, index->high,
+                                     body_of(arena, stmt_set(arena, total->var, more)));
+    product->loop->span = forall->span;
+    return true;
+}
+
+// Tiles run only if the loop has rounds, so a test for that is idle.
+static Stmt *without_test(Arena *arena, const Stmt *reducing, Stmt *stmt) {
+    bool is_idle = reducing && stmt->kind == STMT_IF && !stmt->branch.otherwise.count &&
+                   stmt->branch.then.count == 1 &&
+                   expr_equal(stmt->branch.condition, has_processes(arena, reducing));
+    return is_idle ? stmt->branch.then.items[0] : stmt;
+}
+
 static bool split_body(Product *product) {
     Arena *arena = product->arena;
     Leaves leaves = leaves_of(arena, product->forall->forall.body);
     product->privates = leaves.vars;
+    const Stmt *reducing = NULL;
     FOR_EACH (slot, leaves.slots) {
-        if ((**slot)->kind == STMT_FOR && !product->loop)
-            product->loop = **slot;
-        else if ((**slot)->kind == STMT_ASSIGN)
-            PUSH(arena, product->loop ? &product->after : &product->before, **slot);
+        Stmt *stmt = **slot = without_test(arena, reducing, **slot);
+        if (stmt->kind == STMT_FOR && !product->loop)
+            product->loop = stmt;
+        else if (stmt->kind == STMT_ASSIGN)
+            PUSH(arena, product->loop ? &product->after : &product->before, stmt);
+        else if (stmt->kind == STMT_FORALL && take_reduction(product, *slot))
+            reducing = stmt;
         else
             return false;
     }
@@ -148,7 +203,7 @@ static bool has_shape(Product *product) {
 void tile_product(Lowering *lowering, const Proc *proc, Stmt **slot) {
     (void)proc;
     Arena *arena = lowering->arena;
-    if (!is_phase(*slot) || (*slot)->forall.indices.count != 2 || !stmt_has_kind(*slot, STMT_FOR) ||
+    if (!is_phase(*slot) || (*slot)->forall.indices.count != 2 || is_innermost(*slot) ||
         body_size((*slot)->forall.body) > SIZE_LIMIT)
         return;
     Stmt *forall = clone_stmt(arena, *slot);

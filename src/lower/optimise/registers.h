@@ -1,5 +1,5 @@
 // Register tiles, for FORALLs in the shape of a matrix product: each process (i, j) runs one FOR
-// over k that reads some elements by (i, k) and others by (k, j).
+// or REDUCE over k that reads some elements by (i, k) and others by (k, j).
 //
 // A few rows of a few neighbouring processes take each k together. Their variables fit the vector
 // registers, and each element that is loaded serves a whole row or column of them. The elements
@@ -27,6 +27,9 @@ typedef struct {
     const ForallIndex *rows, *columns;
     Body before, after;
     Stmt *loop;
+    // If the loop stands for a REDUCE of reals: that, and its identity. Its order must be kept.
+    const Stmt *reduction;
+    Expr *identity;
     Vars privates;
     Vars carried; // those of them that the loop shares with the code around it
     VEC(Operand) operands;

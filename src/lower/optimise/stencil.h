@@ -55,7 +55,7 @@ typedef struct {
 
 // Shifts the ranges and arrays in a copy of such code, so that processes store at their own
 // indices. The copy is NULL if there is nothing to shift, or the code is no stencil.
-Model align_stencil(Lowering *lowering, const Stmt *code);
+Model align_stencil(Lowering *lowering, const Stmt *original);
 
 // Looks at a copy of some code, and adds the assignments that it would turn into swaps. False if it
 // cannot use the code.
