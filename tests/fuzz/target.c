@@ -24,8 +24,11 @@ static void verify_after(const Program *program, const char *pass) {
         fail(pass, problem);
 }
 
-static void lower_and_print(Program *program) {
-    LowerOptions options = {.after_pass = verify_after};
+// The input's length chooses the options, so that a saved input fails in the same way again.
+static void lower_and_print(Program *program, size_t length) {
+    static const Target targets[] = {TARGET_THREADS, TARGET_SIMULATOR, TARGET_MPI};
+    program->target = targets[length % COUNT_OF(targets)];
+    LowerOptions options = {.keep_barriers = length % 7 == 0, .after_pass = verify_after};
     Report report = {0};
     lower_to_async(program, &options, &report);
     print_par(program, nowhere);
@@ -57,7 +60,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     if (program)
         verify_after(program, "the checker");
     if (program && lowers)
-        lower_and_print(program);
+        lower_and_print(program, length);
     arena_destroy(arena);
     return 0;
 }

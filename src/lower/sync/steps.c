@@ -356,7 +356,8 @@ static Body take_common_ending(const Builder *inner, Body *body) {
             level_of(inner, last->assign.value) >= inner->scope->level)
             break;
     }
-    Body ending = {body->items + start, body->count - start, body->count - start};
+    size_t count = body->count - start;
+    Body ending = {count ? body->items + start : NULL, count, count};
     body->count = start;
     return ending;
 }

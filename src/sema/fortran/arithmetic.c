@@ -21,7 +21,7 @@ bool is_whole_constant(const Expr *expr, Wide number) {
 
 // ---- Operations
 
-// No value of the expression is further from zero.
+// No value of the expression is further from zero, unless the answer is INT64_MAX or more.
 static Wide magnitude(const Expr *expr, int depth) {
     Range range = static_range(expr);
     Wide bound = wide_max(-range.low, range.high);
@@ -32,8 +32,8 @@ static Wide magnitude(const Expr *expr, int depth) {
         return wide_min(bound, magnitude(*expr_operand(expr, 0), depth - 1));
     if (expr->kind != EXPR_BINARY)
         return bound;
-    Wide left = magnitude(expr->binary.left, depth - 1);
-    Wide right = magnitude(expr->binary.right, depth - 1);
+    Wide left = wide_min(magnitude(expr->binary.left, depth - 1), INT64_MAX);
+    Wide right = wide_min(magnitude(expr->binary.right, depth - 1), INT64_MAX);
     BinaryOp op = expr->binary.op;
     return op <= OP_SUBTRACT   ? left + right
            : op == OP_MULTIPLY ? left * right
