@@ -1,11 +1,9 @@
 """The table in docs/machines.md is what `make papers` prints."""
 
 import sys
-from pathlib import Path
 
 from runner.command_case import CommandCase
-
-ROOT = Path(__file__).resolve().parents[2]
+from runner.shell import ROOT
 
 
 class Papers(CommandCase):

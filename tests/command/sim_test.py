@@ -1,11 +1,11 @@
 """`parc sim`: exact figures, modes, faults, partitions, the report, and wrong usage."""
 
 import json
-from typing import Any
 
 from browser import open_page
-from runner.command_case import CommandCase, program
-from runner.shell import ROOT, Result
+from runner.command_case import program
+from runner.shell import ROOT
+from runner.simulated_case import SimulatedCase
 
 TS, TH, TB = 10, 2, 0.5
 WIRES = f"ts={TS},th={TH},tb={TB},op=0,tau=0"
@@ -117,26 +117,7 @@ end program
 """
 
 
-class Simulated(CommandCase):
-    def setUp(self) -> None:
-        super().setUp()
-        self.variables["CFLAGS"] = "-O0"
-
-    def sim(self, machine: str, *words: str, text: str = "") -> Result:
-        command = (self.setup.parc, "sim", "p.par", "--machine", machine, "--json", "f.json")
-        return self.setup.run((*command, *words), self.folder, self.variables, text)
-
-    def figures(self, machine: str, *words: str, text: str = "") -> Any:
-        result = self.sim(machine, *words, text=text)
-        self.assertEqual(result.status, 0, result.errors)
-        figures = json.loads((self.folder / "f.json").read_text())
-        return figures | {"output": result.output, "summary": result.errors}
-
-    def assert_figures(self, figures: Any, **wanted: object) -> None:
-        self.assertEqual({name: figures[name] for name in wanted}, wanted)
-
-
-class Times(Simulated):
+class Times(SimulatedCase):
     def test_rounds_and_errands(self) -> None:
         self.write("p.par", NETS)
         size, word = 100, TS + TH + 4 * TB
@@ -235,7 +216,7 @@ class Times(Simulated):
             self.assert_figures(figures, time=2 * size / disks, disk_bytes=2 * size, output="T\n")
 
 
-class Faults(Simulated):
+class Faults(SimulatedCase):
     def test_a_restart_changes_nothing_but_the_figures(self) -> None:
         self.write("p.par", LAPS)
         machine, typed = f"ring:4,spares=2,checkpoint=8,tr=500,{WIRES}", "1 20 300 4000\n"
@@ -269,7 +250,7 @@ class Faults(Simulated):
         self.assert_figures(narrow, rounds=10 + 2 * 30, restarts=0, output=plain["output"])
 
 
-class Partitions(Simulated):
+class Partitions(SimulatedCase):
     def test_programs_side_by_side(self) -> None:
         self.write("p.par", NETS)
         self.write("q.par", program('WriteString("q"); HALT(7)'))
@@ -288,7 +269,7 @@ class Partitions(Simulated):
         self.assertGreaterEqual(int(figures["busiest_link"]["from"][1:]), 8)
 
 
-class Command(Simulated):
+class Command(SimulatedCase):
     def test_output_never_depends_on_the_machine(self) -> None:
         kinds = "ring:5 line:3 mesh:2x3 torus:2x2x2 hypercube:4 benes:8 debruijn:7 dragon:4"
         for sample in ("networks/euler.par", "list-ranking.par"):

@@ -1,9 +1,6 @@
 """What travels for a FORALL, as the simulator counts it. Each figure is worked out by hand."""
 
-import json
-from typing import Any
-
-from runner.command_case import CommandCase
+from runner.simulated_case import SimulatedCase
 
 LINES = ["SPREAD", "CYCLE", "LOCAL", "RANDOM"]
 GRIDS = ["SPREAD, [0..15] LOCAL", "SBLOCK, [0..15] SBLOCK", "CBLOCK, [0..15] CBLOCK"]
@@ -69,7 +66,7 @@ END Traffic.
 """
 
 
-class Traffic(CommandCase):
+class Traffic(SimulatedCase):
     def setUp(self) -> None:
         super().setUp()
         arrays = [f"a{k} : ARRAY [0..63] {way} OF REAL;" for k, way in enumerate(LINES)]
@@ -77,21 +74,14 @@ class Traffic(CommandCase):
         cases = "\n  | ".join(f"{k}: {case[0]}" for k, case in enumerate(CASES))
         self.write("p.par", PROGRAM.format(arrays="\n".join(arrays), cases=cases))
 
-    def figures(self, case: int, machine: str) -> Any:
-        words = (self.setup.parc, "sim", "p.par", "--machine", machine, "--json", "figures.json")
-        variables = self.variables | {"CFLAGS": "-O0"}
-        result = self.setup.run(words, self.folder, variables, f"{case}\n")
-        self.assertEqual(result.status, 0, result.errors)
-        return json.loads((self.folder / "figures.json").read_text())
-
     def test_each_kind_of_access(self) -> None:
-        for number, (text, *expected) in enumerate(CASES):
+        for number, (text, rounds, messages, size) in enumerate(CASES):
             with self.subTest(text):
-                figures = self.figures(number, "ring:4")
-                self.assertEqual([figures[key] for key in ["rounds", "messages", "bytes"]], expected)
+                figures = self.figures("ring:4", text=f"{number}\n")
+                self.assert_figures(figures, rounds=rounds, messages=messages, bytes=size)
 
         # The inner processes run while the halo travels, so a slow wire hides behind them.
-        alone = self.figures(63, "ring:4,ts=0,th=0,tb=0,op=1,tau=0")["time"]
-        behind = self.figures(63, "ring:4,ts=0,th=500,tb=0,op=1,tau=0")["time"]
+        alone = self.figures("ring:4,ts=0,th=0,tb=0,op=1,tau=0", text="63\n")["time"]
+        behind = self.figures("ring:4,ts=0,th=500,tb=0,op=1,tau=0", text="63\n")["time"]
         self.assertGreater(alone, 1000)
         self.assertEqual(behind, alone)

@@ -68,9 +68,8 @@ static const char *node_list(Arena *arena, Nodes nodes) {
 }
 
 static const char *place_of(Arena *arena, const Node *node) {
-    Position position = span_position(node->waits_at);
-    return arena_format(arena, "at %s%s:%d:%d", node->point == END_OF_PART ? "the PAREND of " : "",
-                        node->waits_at.source->path, position.line, position.column);
+    return arena_format(arena, "at %s%s", node->point == END_OF_PART ? "the PAREND of " : "",
+                        message_place(arena, node->waits_at));
 }
 
 static _Noreturn void fail_meeting(const Group *serial, const Topology *net) {

@@ -87,7 +87,7 @@ int par_next_link(const ParMachine *machine, int at, int to);
 
 // The coordinates of a node of a grid, and the reverse.
 void par_coordinates(int rank, const int *extents, int node, int *coordinates);
-int par_node_of(int rank, const int *extents, const int *coordinates);
+int par_node_number(int rank, const int *extents, const int *coordinates);
 
 // The e for which base^e is n, or -1.
 int par_exponent(int base, int n);

@@ -102,7 +102,7 @@ int par_node_in_whole(const ParMachine *whole, ParRectangle rectangle, int node)
     par_coordinates(whole->rank, rectangle.extents, node, coordinates);
     for (int axis = 0; axis < whole->rank; axis++)
         coordinates[axis] += rectangle.corner[axis];
-    return par_node_of(whole->rank, whole->extents, coordinates);
+    return par_node_number(whole->rank, whole->extents, coordinates);
 }
 
 int par_link_in_whole(const ParMachine *whole, ParRectangle rectangle, const ParMachineLink *link) {

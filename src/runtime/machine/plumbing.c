@@ -60,7 +60,7 @@ void par_coordinates(int rank, const int *extents, int node, int *coordinates) {
     }
 }
 
-int par_node_of(int rank, const int *extents, const int *coordinates) {
+int par_node_number(int rank, const int *extents, const int *coordinates) {
     int node = 0;
     for (int axis = 0; axis < rank; axis++)
         node = node * extents[axis] + coordinates[axis];

@@ -7,7 +7,7 @@
 #include <math.h>
 
 double *par_clocks;
-int par_running_node;
+int par_node_at_work;
 
 static bool is_in_phase;
 // In SIMD mode the clocks wait until all nodes have done their work, which is kept here till then.
@@ -61,11 +61,11 @@ static void collect(void) {
     par_ledger.figures.totals[PAR_OPERATIONS] += operations;
     par_ledger.figures.totals[PAR_SERIAL_OPERATIONS] += is_in_phase ? 0 : operations;
     if (!is_in_step) {
-        compute(par_running_node, operations);
+        compute(par_node_at_work, operations);
         return;
     }
-    par_note_operations(par_running_node);
-    unclocked[par_running_node] += operations;
+    par_note_operations(par_node_at_work);
+    unclocked[par_node_at_work] += operations;
     has_unclocked = true;
 }
 
@@ -97,7 +97,7 @@ void par_settle_clocks(void) {
 
 double par_own_time(void) {
     collect();
-    return par_clocks[par_running_node] + duration(unclocked[par_running_node]);
+    return par_clocks[par_node_at_work] + duration(unclocked[par_node_at_work]);
 }
 
 // ---- Phases
@@ -111,12 +111,12 @@ static void begin_phase(void) {
 }
 
 void par_run_on(int node) {
-    if (is_in_phase && node == par_running_node)
+    if (is_in_phase && node == par_node_at_work)
         return;
     collect();
     if (!is_in_phase)
         begin_phase();
-    par_running_node = node;
+    par_node_at_work = node;
 }
 
 bool par_is_in_phase(void) {
@@ -126,7 +126,7 @@ bool par_is_in_phase(void) {
 bool par_end_phase(void) {
     bool was_in_step = is_in_step;
     is_in_phase = is_in_step = false;
-    par_running_node = 0;
+    par_node_at_work = 0;
     return was_in_step;
 }
 

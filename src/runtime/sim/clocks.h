@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 extern double *par_clocks;
-extern int par_running_node;
+extern int par_node_at_work;
 
 void par_open_clocks(void);
 // The work from here on is this node's. If serial code was running, a phase begins.

@@ -76,7 +76,7 @@ void par_send_round(const ParMessage *messages, size_t count, ParSite site) {
 
 void par_send_errand(const ParMessage *messages, size_t count, ParSite site) {
     ParDelivery delivery =
-        deliver(messages, count, par_clocks[par_running_node], par_site_cost(site));
+        deliver(messages, count, par_clocks[par_node_at_work], par_site_cost(site));
     errands_end = par_later(errands_end, delivery.end);
 }
 
@@ -93,7 +93,7 @@ void par_await_messages(void) {
     }
     if (rounds_end > 0)
         par_hold_nodes_until(rounds_end);
-    par_clocks[par_running_node] = par_later(par_clocks[par_running_node], errands_end);
+    par_clocks[par_node_at_work] = par_later(par_clocks[par_node_at_work], errands_end);
     busy_count = 0;
     rounds_end = errands_end = 0;
 }
