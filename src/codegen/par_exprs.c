@@ -261,7 +261,22 @@ const char *par_operator_constant(ParPrinter *p, BinaryOp op) {
 
 static void put_intrinsic(ParPrinter *p, const Expr *e) {
     static const char *const spelled[INTRINSIC_COUNT] = {
-        [INTRINSIC_WAIT] = "WAIT", [INTRINSIC_SIGNAL] = "SIGNAL", [INTRINSIC_HALT] = "HALT"};
+        [INTRINSIC_WAIT] = "WAIT",
+        [INTRINSIC_SIGNAL] = "SIGNAL",
+        [INTRINSIC_HALT] = "HALT",
+        // A listing for distributed memory is only read, so no module need export these.
+        [INTRINSIC_SHARE_NET] = "ShareNet",
+        [INTRINSIC_LEND] = "Lend",
+        [INTRINSIC_TWIN] = "Twin",
+        [INTRINSIC_JOIN_PART] = "JoinPart",
+        [INTRINSIC_LEAVE_PART] = "LeavePart",
+        [INTRINSIC_TILE_EDGE] = "TileEdge",
+        [INTRINSIC_ENTER_HOSTED_NODE] = "EnterHostedNode",
+        [INTRINSIC_EXCHANGE_HOSTED] = "ExchangeHosted",
+        [INTRINSIC_REACH] = "Reach",
+        [INTRINSIC_END_ERRAND] = "EndErrand",
+        [INTRINSIC_FETCH_VARIABLE] = "FetchVariable",
+    };
     Intrinsic which = e->intrinsic.which;
     if (which == INTRINSIC_NEW) {
         put_new(p, e->type);

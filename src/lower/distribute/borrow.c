@@ -168,10 +168,6 @@ static void borrow_in_intrinsic(Borrower *b, Expr *call) {
         !intrinsic_acts_on_net(which) && call_traits(b->lowering->effects, call) & TRAIT_VISIBLE;
     if (which == INTRINSIC_DELIVER)
         borrow_everything(b);
-    if (which == INTRINSIC_FREE && b->lowering->has_distributed_data)
-        *call =
-            *RUNTIME(b->lowering, "par_close_array", NULL,
-                     expr_convert(b->arena, &type_address, call->intrinsic.args.items[0]), NULL);
 }
 
 static void borrow_in(Borrower *b, Expr **slot) {
@@ -280,6 +276,16 @@ static bool is_unnamed_view(Expr *expr, void *context) {
            expr->operand->kind != EXPR_INTRINSIC;
 }
 
+// Any procedure may be given an array that serial code has allocated.
+static bool close_instead(Expr *expr, void *context) {
+    Lowering *lowering = context;
+    if (is_intrinsic(expr, INTRINSIC_FREE))
+        *expr = *RUNTIME(
+            lowering, "par_close_array", NULL,
+            expr_convert(lowering->arena, &type_address, expr->intrinsic.args.items[0]), NULL);
+    return false;
+}
+
 void borrow_in_serial_code(Lowering *lowering) {
     Borrower borrower = {lowering, .arena = lowering->arena};
     Procs serial = {0};
@@ -292,4 +298,7 @@ void borrow_in_serial_code(Lowering *lowering) {
     }
     FOR_EACH (proc, serial)
         (*proc)->body = borrow_in_body(&borrower, (*proc)->body);
+    for (size_t k = 0; lowering->has_distributed_data && k < lowering->program->procs.count; k++)
+        search_body(&(Search){.expr = close_instead, .context = lowering},
+                    lowering->program->procs.items[k]->body);
 }

@@ -281,7 +281,7 @@ typedef struct {
     const Phase *phase;
     Arena *arena;
     const Stages *stages;
-    int stage;
+    int stage, last_stage;
     Map needed; // keys and labels
     bool has_grown;
 } Slicer;
@@ -323,10 +323,12 @@ static Body take_checks(Arena *arena, Expr *place) {
 }
 
 // A wish outside its array gets some answer. The real run then fails, unless it has failed before.
+// A later stage must not go on with such an answer.
 static Stmt *wanting(Slicer *slicer, const Gather *gather) {
     Arena *arena = slicer->arena;
     Expr *place = expr_copy(arena, gather->stmt->assign.value);
-    take_checks(arena, place);
+    if (slicer->stage == slicer->last_stage)
+        take_checks(arena, place);
     need_inputs(slicer, place);
     Stmt *stmt = stmt_eval(arena, RUNTIME(slicer->phase->lowering, "par_want", NULL,
                                           expr_whole(arena, (Wide)gather->section),
@@ -372,9 +374,9 @@ static Body slice(Slicer *slicer, Body body) {
     return kept;
 }
 
-static Body stage_code(const Phase *phase, const Stages *stages, int stage) {
+static Body stage_code(const Phase *phase, const Stages *stages, int stage, int last) {
     Arena *arena = phase->arena;
-    Slicer slicer = {phase, arena, stages, stage, .has_grown = true};
+    Slicer slicer = {phase, arena, stages, stage, last, .has_grown = true};
     Body body = {0};
     while (slicer.has_grown) {
         slicer.has_grown = false;
@@ -402,7 +404,7 @@ void add_stages(const Phase *phase, const Stages *stages) {
     FOR_EACH (gather, stages->gathers)
         last = later(last, gather->stage);
     for (int stage = 1; stage <= last; stage++) {
-        CaseArm arm = {.body = stage_code(phase, stages, stage)};
+        CaseArm arm = {.body = stage_code(phase, stages, stage, last)};
         PUSH(arena, &arm.labels, (Range){stage, stage});
         PUSH(arena, &choice->select.arms, arm);
     }

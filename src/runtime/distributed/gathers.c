@@ -196,7 +196,11 @@ static PAR_INLINE void look_up(char *values, const char *first, const char *wish
 static void answer_for(const ParAccess *access, int to, const char *wishes, size_t count) {
     size_t size = (size_t)access->size;
     char *values = par_mail_to(to, count * size);
-    if (wish_size(access) != sizeof(uint32_t))
+    int64_t extent;
+    par_bounds_of(access, &extent);
+    if (extent == 0) // every wish is outside an empty array
+        memset(values, 0, count * size);
+    else if (wish_size(access) != sizeof(uint32_t))
         look_up(values, first_element(access), wishes, count, sizeof(uint64_t), size);
     else if (size == sizeof(uint32_t))
         look_up(values, first_element(access), wishes, count, sizeof(uint32_t), sizeof(uint32_t));
