@@ -33,6 +33,11 @@ Source *source_from_text(Arena *arena, const char *path, const char *text, size_
 // NULL, with errno set, if the file cannot be read; EFBIG past SOURCE_SIZE_LIMIT.
 Source *source_read(Arena *arena, const char *path);
 
+// Whether the user wrote it, and neither the library nor the compiler.
+static inline bool span_is_users(Span span) {
+    return span.source && !span.source->in_library;
+}
+
 // Line 0 for a span without a source.
 Position span_position(Span span);
 Span span_join(Span first, Span last);

@@ -2,6 +2,7 @@
 // spelling has a Holder, and a newcomer takes the first of name, name_2, name_3 ... that it may.
 #include "codegen/par_printer.h"
 
+#include "ir/visits.h"
 #include "ir/walk.h"
 
 #include <ctype.h>
@@ -136,14 +137,10 @@ void par_name_global(ParPrinter *p, const Var *var) {
     map_put(p->arena, &p->spellings, var, holder->name);
 }
 
-static bool is_use_of(Expr *expr, void *var) {
-    return expr->kind == EXPR_VAR && expr->var == var;
-}
-
 static bool may_hide(const Holder *holder, const Body *scope) {
     if (!holder || !scope)
         return !holder;
-    Search search = {.expr = is_use_of, .context = (void *)holder->global, .into_types = true};
+    Search search = {.expr = finds_use_of, .context = (void *)holder->global, .into_types = true};
     return holder->global ? !search_body(&search, *scope) : holder->is_idle;
 }
 

@@ -2,6 +2,7 @@
 #include "codegen/par_printer.h"
 
 #include "ir/build.h"
+#include "ir/visits.h"
 #include "ir/walk.h"
 
 #include <string.h>
@@ -66,12 +67,8 @@ static void put_block(ParPrinter *p, const Stmt *stmt, bool is_unguarded) {
     par_leave_scope(p, outer_locals);
 }
 
-static bool is_exit_to(Stmt *stmt, void *label) {
-    return stmt->kind == STMT_EXIT && stmt->exit == label;
-}
-
 static bool is_exited(const Stmt *block) {
-    Search search = {.stmt = is_exit_to, .context = block->block.label};
+    Search search = {.stmt = finds_exit_from, .context = block->block.label};
     return block->block.label && search_body(&search, block->block.body);
 }
 

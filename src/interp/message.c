@@ -18,8 +18,7 @@ void machine_stop(Machine *machine, int status) {
 }
 
 Span span_for_user(const Group *group, Span span) {
-    bool is_users = span.source && !span.source->in_library;
-    return !is_users && group->library_call ? group->library_call->span : span;
+    return !span_is_users(span) && group->library_call ? group->library_call->span : span;
 }
 
 const char *message_place(Arena *arena, Span span) {

@@ -186,8 +186,8 @@ static void add(Watch *watch, const Group *one, const Var *var, const Type *type
 
 // The checker's own variables have no place in the text, or a name that no user could write.
 static bool is_users(const Var *var) {
-    return var->span.source && !var->span.source->in_library && !var->is_scratch &&
-           !variable_is_foreign(var) && !strchr(var->name, '%');
+    return span_is_users(var->span) && !var->is_scratch && !variable_is_foreign(var) &&
+           !strchr(var->name, '%');
 }
 
 // The process's name shows a FORALL's indices, and the array itself what an ADDRESS stands for.

@@ -42,8 +42,8 @@ typedef struct {
 } Finder;
 
 static void note(Finder *finder, const Var *var, const Type *type) {
-    if (!var->span.source || var->span.source->in_library || var->is_scratch ||
-        map_get(&finder->seen, var) || type->kind != TYPE_ARRAY)
+    if (!span_is_users(var->span) || var->is_scratch || map_get(&finder->seen, var) ||
+        type->kind != TYPE_ARRAY)
         return;
     map_put(finder->found->program->arena, &finder->seen, var, var);
     PUSH(finder->found->program->arena, &finder->found->arrays, (NamedArray){var, type});

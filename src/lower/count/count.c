@@ -29,7 +29,7 @@ static Body count_body(Meter *meter, Body body, Stretch *stretch);
 
 static bool is_users(Stmt *stmt, void *context) {
     (void)context;
-    return stmt->span.source && !stmt->span.source->in_library;
+    return span_is_users(stmt->span);
 }
 
 // What the compiler has made up counts as the library's too.

@@ -36,10 +36,6 @@ typedef struct {
     Span open_send;
 } Rules;
 
-static bool is_users(Span span) {
-    return span.source && !span.source->in_library;
-}
-
 static bool is_call_of(const Expr *expr, Intrinsic which) {
     return expr->kind == EXPR_INTRINSIC && expr->intrinsic.which == which;
 }
@@ -138,7 +134,7 @@ static void note_call(Rules *rules, const Expr *call) {
                 arg = call->call.args.items[param];
         if (arg)
             note_argument(rules, deed.kind, arg, call->span);
-        else if (is_users(deed.span))
+        else if (span_is_users(deed.span))
             add_deed(rules, (Deed){deed.kind, deed.var, deed.span, call->span});
         else if (deed.kind != DEED_FOLLOW)
             add_deed(rules, (Deed){deed.kind, deed.var, .span = call->span});
@@ -146,7 +142,7 @@ static void note_call(Rules *rules, const Expr *call) {
 }
 
 static bool concerns_global(Deed deed) {
-    return deed.var && deed.var->kind == VAR_GLOBAL && is_users(deed.span);
+    return deed.var && deed.var->kind == VAR_GLOBAL && span_is_users(deed.span);
 }
 
 // A procedure that is passed as an argument is taken to be called.
