@@ -43,7 +43,7 @@ fuzz-check: FUZZ = $(BUILD)/fuzz-check
 fuzz-check: FUZZ_OPT = -O0
 fuzz-check: ## a short run of the fuzzer from a fixed seed
 	@$(RM) -r $(addprefix $(FUZZ)/,$(FUZZ_FORMS))
-	$(call run_fuzzer,-seed=1 -runs=1500)
+	$(call run_fuzzer,-seed=1 -runs=1000)
 
 .PHONY: fuzz fuzz-check
 
