@@ -4,7 +4,8 @@ from runner.command_case import CommandCase
 from runner.shell import ROOT
 
 PROGRAMS = ["samples/jacobi.par", "samples/graph-search.par", "samples/networks/token-ring.par",
-            "tests/programs/fortran/shallow-water.f90", "tests/programs/errors/endless-recursion.par"]
+            "tests/programs/fortran/shallow-water.f90",
+            "tests/programs/errors/endless-recursion.par"]
 
 
 class Clang(CommandCase):

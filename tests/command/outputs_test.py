@@ -17,6 +17,8 @@ WRITERS = ["build p.par -o", "emit p.par -o", "explain p.par -o", "explain p.par
            "sim p.par --machine ring:2 --report", "net ring:64 --route random --json -o",
            "net ring:4 --svg", f"{BENCH} --json", f"{BENCH} --report"]
 
+WRITING_OPTION = r"^  (-[\w-]+)\S*(?: --\S+)? P\S+ +(?:write|draw)"
+
 ODD = "a b'c\"d %s%n */ ??/ \\ <b>&amp;</script><!--"
 
 
@@ -30,7 +32,7 @@ class Outputs(CommandCase):
         known = {(words.split()[0], words.split()[-1]) for words in WRITERS}
         for command in re.findall(r"^  ([a-z]+) ", self.output("--help"), re.MULTILINE):
             text = self.output(command, "--help")
-            for option in re.findall(r"^  (-[\w-]+)\S*(?: --\S+)? P\S+ +(?:write|draw)", text, re.M):
+            for option in re.findall(WRITING_OPTION, text, re.MULTILINE):
                 self.assertIn((command, option), known)
 
     def test_no_source_is_replaced(self) -> None:
@@ -56,7 +58,8 @@ class Outputs(CommandCase):
                 if words.startswith(("bench", "sim")):
                     continue  # the limit would stop their own working files first
                 self.write("result", "old")
-                limited = self.start("prlimit", "--fsize=50", self.setup.parc, *words.split(), "result")
+                limited = self.start("prlimit", "--fsize=50", self.setup.parc, *words.split(),
+                                     "result")
                 self.assert_fails(limited, 2, "cannot write 'result'")
                 self.assertEqual((self.folder / "result").read_text(), "old")
         self.assertEqual(sorted(os.listdir(self.folder)), ["Parts.def", "p.par", "result"])
@@ -68,7 +71,8 @@ class Outputs(CommandCase):
         path = self.write(f"{ODD}.par", program(
             f"{statements} FORALL i : [0..3] IN PARALLEL a[i] := i END; a[a[3] + 1] := 0",
             "VAR a : ARRAY [0..3] OF INTEGER;"))
-        for words in "run --profile", "interp", "sim --machine ring:2", "run --target mpi --ranks 2":
+        for words in ["run --profile", "interp", "sim --machine ring:2",
+                      "run --target mpi --ranks 2"]:
             with self.subTest(words):
                 result = self.parc(*words.split(), path)
                 self.assert_fails(result, 3, f"{path}:5:")
@@ -80,8 +84,10 @@ class Outputs(CommandCase):
         for words in WRITERS:
             if words.endswith("--report"):
                 with self.subTest(words):
-                    self.output(*(str(path) if word == "p.par" else word for word in words.split()), "page")
-                    self.assertNotRegex((self.folder / "page").read_text(), "<b>&amp;|</script><!--")
+                    command = [str(path) if word == "p.par" else word for word in words.split()]
+                    self.output(*command, "page")
+                    page = (self.folder / "page").read_text()
+                    self.assertNotRegex(page, "<b>&amp;|</script><!--")
         pattern = self.write(f"{ODD}.txt", "1 2 3 0")
         self.output("net", "ring:4", "--route", pattern, "--svg", "drawing")
         self.assertTrue(ElementTree.parse(self.folder / "drawing").getroot().tag.endswith("svg"))
