@@ -64,6 +64,7 @@ static const Pass for_c[] = {
     ELIMINATION(rotate_buffers),
     PASS(analyse),
     PASS(simplify_processes),
+    PASS_IF(ON_THREADS, bound_privates),
     PASS(prove_checks_by_range),
     PASS_IF(ON_NODES, distribute_phases),
     PASS_IF(IN_SIMULATOR, tile_simulated_products),

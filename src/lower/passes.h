@@ -44,6 +44,7 @@ void tile_stencils(Lowering *lowering);
 void rotate_buffers(Lowering *lowering);
 void sink_loops(Lowering *lowering);
 void tile_registers(Lowering *lowering);
+void bound_privates(Lowering *lowering);
 void jam_rows(Lowering *lowering);
 void plan_schedules(Lowering *lowering);
 void keep_nodes_on_workers(Lowering *lowering);

@@ -163,13 +163,15 @@ def automaton(kernel: Kernel) -> list[Statement]:
         f"n := {total}; {new} := ORD((n = 3) OR (n = 2) AND ({own} = 1))",
         f"n := {total}; IF n = 3 THEN {new} := 1 ELSIF n # 2 THEN {new} := 0 END",
         f"n := {terms[0]}; INC(n, {terms[1]}); {new} := (n - 3 * {own}) MOD {states}",
+        "; ".join([*(f"IF {term} > 0 THEN INC(n) END" for term in terms), f"{new} := n DIV 2"]),
         f"{new} := ({total}) MOD {states}",
         f"{new} := ({total}) DIV {len(terms)}",
         f"{new} := {own} MOD 4 + {terms[0]} DIV 4 + {terms[1]} DIV 4",
         f"{new} := MIN(MAX({terms[0]}, {terms[1]}) + 1, {states - 1})",
     ]
     inner = {i: axis.range(0 if wraps else 1) for i, axis in zip(indices, axes)}
-    sweeps = [kernel.forall(inner, scope.pick(rules), private=" VAR n : LONGINT; BEGIN")]
+    count = "INTEGER" if kind == SMALL else "LONGINT"
+    sweeps = [kernel.forall(inner, scope.pick(rules), private=f" VAR n : {count}; BEGIN")]
     if new != own:
         sweeps.append(kernel.forall(inner, f"{own} := {new}"))
     whole = {i: axis.range() for i, axis in zip(indices, axes)}

@@ -1,8 +1,8 @@
 // The second phase of a stencil is often more than a copy: it finishes a rule, as in Life, or
 // stores under a condition. If it concerns only each process's own elements, it can move to the end
 // of the first phase, and work on a new temporary. What is left is a plain copy, which tiles turn
-// into a swap, as rotate.c does. That copy stores every element of the range, so it is for those
-// two alone.
+// into a swap, as rotate.c does. That copy stores every element of the range without a check, so
+// each user has to answer for it.
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "lower/optimise/stencil.h"
@@ -91,7 +91,6 @@ static bool advance_in(Stmt *block, void *context) {
     return false;
 }
 
-// The new copies check no subscript, so all of them have to become swaps.
 bool find_with_swaps(Lowering *lowering, const Stmt *code, SwapFinder *find, void *context) {
     Stmt *advanced = clone_stmt(lowering->arena, code);
     Advancer advancer = {lowering, lowering->arena, region_of(lowering, advanced), {0}};

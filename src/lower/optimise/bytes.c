@@ -1,6 +1,9 @@
 // Cellular automata, and other stencils on small whole numbers. If the rule leads from cells in
 // [0..top] only to such cells, then tiles can hold them as bytes, provided that they start so. A
 // vector then takes four times as many, and the range proves the checks.
+//
+// The same survey bounds the private variables of any FORALL without loops, such as a count of
+// neighbours. Beside arrays of bytes, they become bytes too.
 #include "ir/walk.h"
 #include "lower/analysis/interval.h"
 #include "lower/optimise/tile.h"
@@ -57,7 +60,8 @@ static bool survey_stmt(Stmt *stmt, void *context) {
     Survey *survey = context;
     if (stmt->kind == STMT_BLOCK) {
         FOR_EACH (var, stmt->block.vars) {
-            if ((*var)->type->kind != TYPE_WHOLE || !type_starts_as_zero((*var)->type))
+            if ((*var)->type->kind != TYPE_WHOLE || !type_starts_as_zero((*var)->type) ||
+                type_base((*var)->type) == &type_longcard || (*var)->is_exposed)
                 continue;
             know(survey->arena, &survey->known, *var, (Range){0, 0});
             PUSH(survey->arena, &survey->privates, *var);
@@ -109,7 +113,7 @@ static Wide choose_top(Survey *survey) {
 
 static bool changes_unseen(Stmt *stmt, void *context) {
     (void)context;
-    return stmt_is_loop(stmt) || stmt->kind == STMT_COMBINE;
+    return stmt_is_loop(stmt) || stmt->kind == STMT_FORALL || stmt->kind == STMT_COMBINE;
 }
 
 static bool depends_on_size(Expr *expr, void *context) {
@@ -117,7 +121,13 @@ static bool depends_on_size(Expr *expr, void *context) {
     FOR_EACH_OPERAND (operand, expr)
         if (!expr_is_designator(expr) && operand_is_place(expr, operand_at))
             return true;
-    return expr->kind == EXPR_CAST;
+    return expr->kind == EXPR_CAST ||
+           (expr->kind == EXPR_CALL && expr->call.callee->type->proc.is_variadic);
+}
+
+static bool can_survey(const Stmt *forall) {
+    return !search_body(&(Search){changes_unseen, depends_on_size, NULL, false},
+                        forall->forall.body);
 }
 
 static bool has_plain_cells(const Stencil *stencil) {
@@ -128,17 +138,9 @@ static bool has_plain_cells(const Stencil *stencil) {
             return false;
     }
     FOR_EACH (phase, stencil->phases)
-        if (search_body(&(Search){changes_unseen, depends_on_size, NULL, false},
-                        phase->stmt->forall.body))
+        if (!can_survey(phase->stmt))
             return false;
     return true;
-}
-
-static bool follow_variable(Expr *expr, void *context) {
-    (void)context;
-    if (expr->kind == EXPR_VAR && type_base(expr->var->type) == &type_small)
-        expr->type = expr->var->type;
-    return false;
 }
 
 bool shrink_cells(Arena *arena, Stencil *stencil) {
@@ -147,13 +149,6 @@ bool shrink_cells(Arena *arena, Stencil *stencil) {
     if (!top)
         return false;
     survey_step(&survey, top);
-    FOR_EACH (var, survey.privates) {
-        const Range *range = map_get(&survey.known.ranges, *var);
-        if (fits_byte(*range) && type_base((*var)->type) != &type_longcard)
-            (*var)->type = type_subrange(arena, &type_small, 0, range->high);
-    }
-    FOR_EACH (phase, stencil->phases)
-        search_stmt(&(Search){.expr = follow_variable}, phase->stmt);
     bool has_shrunk = false;
     FOR_EACH (use, stencil->uses) {
         const Range *cells = cells_at(&survey, use->element);
@@ -162,4 +157,40 @@ bool shrink_cells(Arena *arena, Stencil *stencil) {
         has_shrunk |= cells != NULL;
     }
     return has_shrunk;
+}
+
+static bool is_element_of_bytes(Expr *expr, void *wanted) {
+    return expr->kind == EXPR_INDEX && !type_is_aggregate(expr->type) &&
+           (expr->type->size == 1) == *(bool *)wanted;
+}
+
+static bool has_only_bytes(Body body) {
+    return search_body(&(Search){.expr = is_element_of_bytes, .context = &(bool){true}}, body) &&
+           !search_body(&(Search){.expr = is_element_of_bytes, .context = &(bool){false}}, body);
+}
+
+static bool follow_variable(Expr *expr, void *ranges) {
+    if (expr->kind == EXPR_VAR && map_get(ranges, expr->var))
+        expr->type = expr->var->type;
+    return false;
+}
+
+static void bound(Lowering *lowering, const Proc *proc, Stmt **slot) {
+    (void)proc;
+    if ((*slot)->kind != STMT_FORALL || !can_survey(*slot))
+        return;
+    Body body = (*slot)->forall.body;
+    Survey survey = {lowering->arena, &(Stencil){0}, .widest = {0, 0}};
+    search_body(&(Search){.stmt = survey_stmt, .context = &survey}, body);
+    bool is_among_bytes = has_only_bytes(body);
+    FOR_EACH (var, survey.privates) {
+        const Range *range = map_get(&survey.known.ranges, *var);
+        const Type *base = is_among_bytes && fits_byte(*range) ? &type_small : (*var)->type;
+        (*var)->type = type_subrange(lowering->arena, base, range->low, range->high);
+    }
+    search_body(&(Search){.expr = follow_variable, .context = &survey.known.ranges}, body);
+}
+
+void bound_privates(Lowering *lowering) {
+    transform_statements(lowering, bound);
 }

@@ -52,6 +52,9 @@ void replace_by_variable(Body body, const Expr *place, Var *var);
 Stmt *settle_loop(Lowering *lowering, Stmt *loop);
 // Joins the neighbouring FORALLs that can be joined.
 void fuse_body(Lowering *lowering, Body body);
+// Where processes set their elements of a temporary and then INC them, they store them only at the
+// end.
+void count_in_privates(Arena *arena, Stmt *forall);
 // Removes those of a block's temporary arrays that have lost their purpose.
 void shrink_block(Lowering *lowering, Stmt *block);
 // A copy of a loop's or FORALL's head around another body.

@@ -6,6 +6,7 @@
 // cache. Only the rows at a block's ends, which its neighbours read, wait for the barrier.
 #include "ir/build.h"
 #include "ir/walk.h"
+#include "lower/optimise/box.h"
 #include "lower/optimise/stencil.h"
 #include "lower/rewrite.h"
 #include "lower/sequence.h"
@@ -210,11 +211,35 @@ static bool can_roll(const Stencil *stencil) {
            !stmt_has_kind(phases[1].stmt, STMT_CONTRIBUTE);
 }
 
+typedef struct {
+    Lowering *lowering;
+    Stencil stencil;
+    Expr *stores_exist;
+} Step;
+
+// A copy from the temporary stays one, and so needs the whole of its target to exist.
+static bool take_step(void *context, Stmt *code, Body *copies) {
+    Step *step = context;
+    Arena *arena = step->lowering->arena;
+    step->stencil = (Stencil){0};
+    if (!find_stencil(step->lowering, code, &step->stencil) || !can_roll(&step->stencil))
+        return false;
+    const Stmt *store = step->stencil.phases.items[1].stmt;
+    Box box = box_of(region_of(step->lowering, code), store);
+    Leaves leaves = leaves_of(arena, store->forall.body);
+    FOR_EACH (slot, leaves.slots)
+        if ((**slot)->kind == STMT_ASSIGN && box_covers(&box, (**slot)->assign.target))
+            PUSH(arena, copies, **slot);
+    step->stores_exist = box.is_safe;
+    return true;
+}
+
 bool roll_stencil(Lowering *lowering, Stmt **slot, Model model) {
     Arena *arena = lowering->arena;
-    Stencil stencil = {0};
-    if (!find_stencil(lowering, clone_stmt(arena, model.code), &stencil) || !can_roll(&stencil))
+    Step step = {.lowering = lowering};
+    if (!find_with_swaps(lowering, model.code, take_step, &step))
         return false;
+    Stencil stencil = step.stencil;
     const Type *position = type_subrange(arena, &type_longint, -POSITION_LIMIT, POSITION_LIMIT);
     Roller roller = {lowering,
                      arena,
@@ -231,6 +256,6 @@ bool roll_stencil(Lowering *lowering, Stmt **slot, Model model) {
     while (roller.ring_rows < roller.front_rows + roller.reach)
         roller.ring_rows *= 2;
     note_optimisation(lowering, roller.compute, OPTIMISATION_IN_PLACE);
-    *slot = rolled(&roller, model.premise, *slot);
+    *slot = rolled(&roller, expr_both(arena, model.premise, step.stores_exist), *slot);
     return true;
 }

@@ -3,6 +3,8 @@
 #include "ir/walk.h"
 #include "lower/optimise/leaves.h"
 
+enum { SIZE_LIMIT = 2000 }; // in IR nodes
+
 typedef struct {
     Arena *arena;
     const Stmt *forall;
@@ -40,23 +42,58 @@ static Stmt *only_user(Arena *arena, Body body, const Var *array) {
     return user && user->kind == STMT_FORALL ? user : NULL;
 }
 
-// An array of which one FORALL's processes each use their own element becomes a private variable.
-static bool make_private(Arena *arena, Body body, const Var *array) {
-    Stmt *forall = only_user(arena, body, array);
-    if (!forall)
-        return false;
+// Puts a private variable in place of an array of which each process uses only its own element, so
+// often in all. Returns it, or NULL if that is not so.
+static Var *use_private(Arena *arena, const Stmt *forall, const Var *array, size_t count) {
     Uses uses = {arena, forall, array, {0}};
     if (search_body(&(Search){.expr = note_element, .context = &uses}, forall->forall.body) ||
-        uses.elements.count != count_uses(body, array) ||
-        type_is_aggregate(uses.elements.items[0]->type))
-        return false;
+        uses.elements.count != count || type_is_aggregate(uses.elements.items[0]->type))
+        return NULL;
     Var *own = arena_copy(arena, array, sizeof *array);
     own->type = uses.elements.items[0]->type;
     FOR_EACH (element, uses.elements)
         **element =
             (Expr){.kind = EXPR_VAR, .type = own->type, .span = (*element)->span, .var = own};
-    forall->forall.body = body_of(arena, stmt_declare(arena, own, forall->forall.body));
-    return true;
+    return own;
+}
+
+static bool make_private(Arena *arena, Body body, const Var *array) {
+    Stmt *forall = only_user(arena, body, array);
+    Var *own = forall ? use_private(arena, forall, array, count_uses(body, array)) : NULL;
+    if (own)
+        forall->forall.body = body_of(arena, stmt_declare(arena, own, forall->forall.body));
+    return own != NULL;
+}
+
+static bool combines_into(Stmt *stmt, void *array) {
+    return stmt->kind == STMT_COMBINE && root_variable(stmt->combine.target) == array;
+}
+
+void count_in_privates(Arena *arena, Stmt *forall) {
+    Body *body = &forall->forall.body;
+    if (!stmt_has_kind(forall, STMT_COMBINE) || has_inner_forall(forall) ||
+        body_size(*body) > SIZE_LIMIT)
+        return;
+    Leaves leaves = leaves_of(arena, *body);
+    FOR_EACH (slot, leaves.slots) {
+        Expr *target = (**slot)->kind == STMT_ASSIGN ? (**slot)->assign.target : NULL;
+        const Expr *array = target ? array_at_indices(target, forall) : NULL;
+        if (!array || array->kind != EXPR_VAR || !array->var->is_scratch ||
+            array->var->is_exposed || mentions((**slot)->assign.value, array->var) ||
+            !search_stmt(&(Search){.stmt = combines_into, .context = array->var}, forall))
+            continue;
+        bool is_first = true;
+        for (Stmt ***earlier = leaves.slots.items; earlier < slot; earlier++)
+            is_first = is_first && !count_uses((Body){*earlier, 1, 1}, array->var);
+        Expr *element = expr_copy(arena, target);
+        Var *own =
+            is_first ? use_private(arena, forall, array->var, count_uses(*body, array->var)) : NULL;
+        if (!own)
+            continue;
+        Body inside = body_of(arena, stmt_block(arena, (Vars){0}, *body));
+        PUSH(arena, &inside, stmt_assign(arena, element, expr_var(arena, own)));
+        *body = body_of(arena, stmt_declare(arena, own, inside));
+    }
 }
 
 static Stmt *scan_into(Arena *arena, const Stmt *forall, const Var *array) {

@@ -120,6 +120,8 @@ static void simplify_body(Arena *arena, Body body, VarSet *own) {
 }
 
 static void simplify(Lowering *lowering, const Proc *proc, Stmt **slot) {
+    if (is_phase(*slot))
+        count_in_privates(lowering->arena, *slot);
     if ((*slot)->kind == STMT_FORALL)
         simplify_body(lowering->arena, (*slot)->forall.body, &(VarSet){0});
     else if ((*slot)->kind == STMT_FOR && summary_of(lowering->effects, proc)->runs_in_process)

@@ -57,7 +57,8 @@ typedef struct {
 // indices. The copy is NULL if there is nothing to shift, or the code is no stencil.
 Model align_stencil(Lowering *lowering, const Stmt *original);
 
-// Looks at a copy of some code, and adds the assignments that it would turn into swaps. False if it
+// Looks at a copy of some code, and adds the assignments that it would turn into swaps, or else
+// keep from leaving their arrays. False if it
 // cannot use the code.
 typedef bool SwapFinder(void *context, Stmt *copy, Body *swaps);
 // Gives `find` a copy that is reshaped so that more of it can be swaps, and if that fails, a plain

@@ -44,8 +44,8 @@ typedef struct {
     Body after_front, after_all;
 } Tiler;
 
-// Gives the type of a byte to the private variables and the grids' cells that need no more; see
-// bytes.c. True if a grid has got it, so that tiles depend on the values at the start.
+// Gives the grids cells of one byte, if the steps keep them small; see bytes.c. Tiles then depend
+// on the values at the start.
 bool shrink_cells(Arena *arena, Stencil *stencil);
 // Sets the reach, the lags and the sizes of front and ring.
 void measure_stencil(Tiler *tiler);
