@@ -95,7 +95,8 @@ class Lsp(CommandCase):
             self.assertEqual(self.editor.hover(uri, "|n := y"), "VAR n : CHAR")
             self.assert_leads(uri, "|n := x", self.folder / "é %41 #?.par", "|n :", form)
             span = {"start": position_of(form, "|x;"), "end": position_of(form, "y| END")}
-            change = {"textDocument": {"uri": uri}, "contentChanges": [{"range": span, "text": "n"}]}
+            changes = [{"range": span, "text": "n"}]
+            change = {"textDocument": {"uri": uri}, "contentChanges": changes}
             self.editor.notify("textDocument/didChange", change)
             self.assertEqual(self.editor.diagnostics(uri), [])
 

@@ -76,7 +76,6 @@ Vars net_coordinates(const Part *part);
 // they were at the first PARBEGIN. The notation uses the result like a local variable in the text
 // of any later part, but declares it in no block.
 Var *net_add_variable(Nets *nets, Part *part, const char *name, const Type *type, Span span);
-Var *net_find_variable(const Nets *nets, const Proc *proc, const char *name);
 // REDUCE and SCAN in the body are EXPR_COLLECTIVEs. No EXIT or RETURN may leave it. A FOR whose
 // control variable is serial stores to that as little as one in a FORALL does.
 void net_close_part(Nets *nets, Part *part, Body body, Body *out);

@@ -128,12 +128,6 @@ Var *net_add_variable(Nets *nets, Part *part, const char *name, const Type *type
     return NULL;
 }
 
-Var *net_find_variable(const Nets *nets, const Proc *proc, const char *name) {
-    const Home *home = map_get(&nets->home_of, proc);
-    const NodeVariable *variable = home ? map_get(&home->variables, name) : NULL;
-    return variable ? variable->var : NULL;
-}
-
 // ---- Using them in a part
 
 typedef struct {
