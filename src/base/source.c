@@ -16,9 +16,11 @@ Source *source_from_text(Arena *arena, const char *path, const char *text, size_
     char *copy = memcpy(arena_allocate(arena, length + 2), text, length);
     Source *source = NEW(arena, Source, .path = path, .text = copy, .length = length);
     PUSH(arena, &source->line_starts, 0);
-    for (size_t at = 0; at < length; at++)
+    for (size_t at = 0; at < length; at++) {
+        source->has_accents |= (unsigned char)copy[at] > 127;
         if (copy[at] == '\n' || (copy[at] == '\r' && copy[at + 1] != '\n'))
             PUSH(arena, &source->line_starts, (uint32_t)at + 1);
+    }
     return source;
 }
 
@@ -56,9 +58,10 @@ Position span_position(Span span) {
     if (!span.source)
         return (Position){0, 0};
     size_t line = line_index(span);
-    int column = 1;
-    for (uint32_t at = span.source->line_starts.items[line]; at < span.start; at++)
-        column += (span.source->text[at] & 0xC0) != 0x80; // not a UTF-8 continuation byte
+    uint32_t at = span.source->line_starts.items[line];
+    int column = (int)(span.start - at) + 1;
+    for (; span.source->has_accents && at < span.start; at++)
+        column -= (span.source->text[at] & 0xC0) == 0x80; // a UTF-8 continuation byte
     return (Position){(int)line + 1, column};
 }
 

@@ -12,7 +12,8 @@ typedef struct {
     const char *path; // as the user wrote it
     const char *text; // without a byte-order mark; two zero bytes follow it, as flex wants
     size_t length;
-    bool in_library; // part of the standard library
+    bool in_library;  // part of the standard library
+    bool has_accents; // or other characters beyond ASCII, so columns must be counted
     VEC(uint32_t) line_starts;
 } Source;
 
