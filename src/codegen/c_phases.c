@@ -112,6 +112,7 @@ static void print_section(Printer *p, const Forall *forall, const Section *secti
         c_append(p, &text, ", .after_leader = %zu", section->after_leader);
     if (counting)
         c_append(p, &text, ", .counting = &%s", counting);
+    add_field(p, &text, "extent", section->extent);
     add_field(p, &text, "stores", section->stores);
     if (section->subscripts.count == 0) {
         c_line(p, "%s},", text.items);

@@ -32,7 +32,7 @@ Distribution *distribution_clone(Arena *arena, const Distribution *distribution)
 ExprSlots distribution_exprs(Arena *arena, const Distribution *distribution) {
     ExprSlots slots = {0};
     FOR_EACH (section, distribution->sections) {
-        Expr **own[] = {&section->base, &section->size, &section->stores};
+        Expr **own[] = {&section->base, &section->size, &section->extent, &section->stores};
         add_given(arena, &slots, own, COUNT_OF(own));
         FOR_EACH (s, section->subscripts) {
             Expr **fields[] = {&s->stride,  &s->low,     &s->high,  &s->from,  &s->to,

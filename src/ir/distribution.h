@@ -33,7 +33,8 @@ typedef struct {
     Role role;
     Expr *base; // an ADDRESS
     size_t offset;
-    Expr *size; // NULL for the whole of the array that starts at the base
+    Expr *size;   // NULL for the whole of the array that starts at the base
+    Expr *extent; // the bytes from the base on, if the subscripts may claim more
     size_t unit;
     VEC(Subscript) subscripts;
     int claim, stage;

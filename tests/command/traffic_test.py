@@ -4,9 +4,11 @@ from runner.simulated_case import SimulatedCase
 
 LINES = ["SPREAD", "CYCLE", "LOCAL", "RANDOM"]
 GRIDS = ["SPREAD, [0..15] LOCAL", "SBLOCK, [0..15] SBLOCK", "CBLOCK, [0..15] CBLOCK"]
-GRIDS += ["CYCLE, [0..15] CYCLE"]
+GRIDS += ["CYCLE, [0..15] CYCLE", GRIDS[0]]
 EACH = "FORALL i : [0..63] IN SYNC"
 PRINT = "WriteInt(TRUNC(a0[i]), 2)"
+ROWS = """FORALL i : [0..15] IN PARALLEL VAR row : INTEGER; BEGIN row := 15 - i + ORD(g4[i, 0] > 9.0);
+  FORALL j : [0..15] IN PARALLEL g4[i, j] := g0[row, j] END END"""
 REAL = 8
 
 # On four nodes: what is done, and its rounds, messages and bytes.
@@ -33,6 +35,7 @@ CASES: list[tuple[str, int, int, int]] = [
     ("FORALL i : [0..15], j : [0..15] IN SYNC g0[i, j] := g0[j, i] END", 1, 12, 12 * 16 * REAL),
     # A wish has 4 bytes, and each batch of them a heading of 8.
     (f"{EACH} p[i] := 63 - i END; {EACH} a0[i] := a0[p[i]] END", 2, 8, 4 * 8 + 64 * (4 + REAL)),
+    (ROWS, 2, 8, 4 * 8 + 256 * (4 + REAL)),
     # A colliding store has its address and its rank; a total its address.
     (f"{EACH} p[i] := 63 - i END; {EACH} a0[p[i]] := FLOAT(i) END", 1, 4, 64 * (16 + REAL)),
     (f"{EACH} INC(k, p[i] + 1) END", 1, 3, 3 * 16),

@@ -44,6 +44,14 @@ static bool note_target(Stmt *stmt, void *context) {
     return false;
 }
 
+// Lowering itself keeps the temporaries of an inner FORALL behind pointers if its bounds vary.
+static const char *pointer_obstacle(const Expr *pointer, const char *otherwise) {
+    const Var *var = pointer && expr_is_designator(pointer) ? root_variable(pointer) : NULL;
+    return var && var->is_expanded && pointer->type == &type_address
+               ? "an inner FORALL whose bounds vary needs a temporary"
+               : otherwise;
+}
+
 static const char *find_uses(Planner *planner) {
     Phase *phase = &planner->phase;
     planner->footprint = footprint_of(phase->lowering, phase->forall);
@@ -62,9 +70,12 @@ static const char *find_uses(Planner *planner) {
                                      phase->forall)
                 : access->place;
         if (!place || !describe_place(phase, place, access->scope, &use.described))
-            return "it follows a pointer";
+            return pointer_obstacle(place && designator_root(place)->kind == EXPR_DEREF
+                                        ? designator_root(place)->operand
+                                        : NULL,
+                                    "it follows a pointer");
         if (access->use & USE_CHANGE && holds_pointers(place->type))
-            return "it stores a pointer";
+            return pointer_obstacle(place, "it stores a pointer");
         if (is_own_contribution(&use) && use.described.knowledge != EXACT)
             return "it scans into an array that only the run can tell";
         PUSH(phase->arena, &planner->uses, use);

@@ -78,23 +78,39 @@ static void add_subscript(Selector *selector, const Expr *element) {
     Arena *arena = selector->phase->arena;
     Described *described = selector->described;
     const Type *array = element->index.array->type;
+    // A view that only the process knows the end of cannot be longer than its variable.
+    Expr *high =
+        described->section.extent &&
+                !region_is_invariant(selector->phase->region, array->array.high)
+            ? expr_plus(arena, whole_copy(arena, array->array.low), described->section.extent)
+            : whole_copy(arena, array->array.high);
     Subscript subscript;
     Knowledge knowledge =
         describe_subscript(selector->phase, element->index.index, selector->scope, &subscript);
     if (knowledge == UNKNOWN) {
-        subscript = (Subscript){.from = whole_copy(arena, array->array.low),
-                                .to = whole_copy(arena, array->array.high)};
+        subscript = (Subscript){.from = whole_copy(arena, array->array.low), .to = high};
         selector->misses_allocated |= array->array.allocator > ALLOCATOR_LOCAL;
         selector->misses_first |= described->section.subscripts.count == 0;
         selector->misses_any = true;
     }
     subscript.stride = expr_size(arena, array->array.element);
     subscript.low = whole_copy(arena, array->array.low);
-    subscript.high = whole_copy(arena, array->array.high);
+    subscript.high = high;
     for (size_t k = 0; k < MOST_DISTRIBUTED_INDICES; k++)
         selector->indices |= subscript.by[k] ? 1U << k : 0;
     described->knowledge = knowledge < described->knowledge ? knowledge : described->knowledge;
     PUSH(arena, &described->section.subscripts, subscript);
+}
+
+// An element of a view that starts at an element, as a Fortran column is passed: its subscript goes
+// on from there. Gives the start, or NULL.
+static const Expr *start_of_run(const Phase *phase, const Expr *place) {
+    const Expr *view = place->kind == EXPR_INDEX ? place->index.array : NULL;
+    if (!view || !is_view_in_place(view) || type_is_aggregate(place->type) ||
+        !region_is_invariant(phase->region, view->type->array.low))
+        return NULL;
+    const Expr *start = view->operand->operand;
+    return start->kind == EXPR_INDEX && !behind_view(phase, designator_root(start)) ? start : NULL;
 }
 
 static void add_selections(Selector *selector, const Expr *place) {
@@ -116,7 +132,8 @@ static size_t unit_of(const Type *type) {
 bool describe_place(const Phase *phase, const Expr *place, const Scope *scope,
                     Described *described) {
     Arena *arena = phase->arena;
-    const Expr *root = designator_root(place);
+    const Expr *start = start_of_run(phase, place);
+    const Expr *root = designator_root(start ? start : place);
     const Expr *viewed = behind_view(phase, root);
     if (viewed) {
         bool is_known = describe_place(phase, viewed, scope, described);
@@ -135,7 +152,12 @@ bool describe_place(const Phase *phase, const Expr *place, const Scope *scope,
     if (!describe_root(phase, root, described))
         return false;
     Selector selector = {phase, scope, .described = described};
-    add_selections(&selector, place);
+    add_selections(&selector, start ? start : place);
+    if (start) {
+        described->section.extent = expr_size(arena, root->type);
+        add_subscript(&selector, place);
+        described->knowledge = described->knowledge == EXACT ? BOUNDED : described->knowledge;
+    }
     described->section.size = expr_size(arena, place->type);
     described->indices = __builtin_popcount(selector.indices);
     bool is_small = !type_is_dynamic(root->type) && root->type->size <= SMALL_TABLE;

@@ -52,12 +52,22 @@ static void isolate_in(Isolator *isolator, Expr **slot, Saved *saved) {
     }
 }
 
-// The processes of an inner FORALL keep no order, and a loop's condition has no place before it.
+static bool runs_in_any_order(const Stmt *stmt) {
+    return stmt->kind == STMT_FORALL && stmt->forall.mode != FORALL_ORDERED;
+}
+
+static bool repeats(const Stmt *stmt) {
+    return stmt_is_loop(stmt) || stmt->kind == STMT_FORALL;
+}
+
+// The processes of an inner FORALL must keep one order. A loop's condition has no place before it.
 static void isolate(Isolator *isolator, Body body) {
     FOR_EACH (slot, body) {
         Stmt *stmt = *slot;
-        if (stmt->kind == STMT_FORALL)
-            continue;
+        if (stmt->kind == STMT_FORALL &&
+            search_body(&(Search){.expr = is_wanted, .context = (void *)isolator->wanted},
+                        stmt->forall.body))
+            stmt->forall.mode = FORALL_ORDERED;
         Saved saved = {.arena = isolator->arena};
         if (stmt->kind != STMT_WHILE && stmt->kind != STMT_REPEAT)
             FOR_EACH_EXPR (expr, stmt)
@@ -229,12 +239,11 @@ static int stage_of_head(Stager *stager, const Stmt *stmt, int control) {
 static void stage_body(Stager *stager, Body body, int control);
 
 static void stage_statement(Stager *stager, const Stmt *stmt, int control) {
-    raise_to(stager, stmt,
-             stmt->kind == STMT_FORALL ? NEVER : stage_of_head(stager, stmt, control));
+    raise_to(stager, stmt, runs_in_any_order(stmt) ? NEVER : stage_of_head(stager, stmt, control));
     int stage = stage_of(stager->stages, stmt);
     if (stmt->kind == STMT_EXIT)
         raise_to(stager, stmt->exit, control);
-    if (stmt->kind == STMT_FORALL || !stmt_body(stmt, 0)) {
+    if (runs_in_any_order(stmt) || !stmt_body(stmt, 0)) {
         note_changes(stager, footprint_of(stager->phase->lowering, stmt),
                      is_update(stmt) ? stage : NEVER);
         return;
@@ -248,13 +257,13 @@ static void stage_statement(Stager *stager, const Stmt *stmt, int control) {
 // What one round of a loop changes, the next may read.
 static void stage_body(Stager *stager, Body body, int control) {
     FOR_EACH (stmt, body) {
-        if (stmt_is_loop(*stmt))
+        if (repeats(*stmt))
             note_changes(stager, footprint_of(stager->phase->lowering, *stmt), 0);
         size_t changes;
         do {
             changes = stager->changes;
             stage_statement(stager, *stmt, control);
-        } while (stmt_is_loop(*stmt) && stager->changes > changes);
+        } while (repeats(*stmt) && stager->changes > changes);
     }
 }
 
@@ -360,7 +369,7 @@ static Body slice(Slicer *slicer, Body body) {
         }
         Stmt *copy = stmt_copy_head(slicer->arena, stmt);
         bool stays = is_needed(slicer, stmt);
-        for (size_t k = 0; stmt->kind != STMT_FORALL && stmt_body(stmt, k); k++) {
+        for (size_t k = 0; !runs_in_any_order(stmt) && stmt_body(stmt, k); k++) {
             *stmt_body(copy, k) = slice(slicer, *stmt_body(stmt, k));
             stays |= stmt_body(copy, k)->count > 0;
         }

@@ -48,8 +48,9 @@ typedef struct {
     void *base;
     int64_t offset, size; // of an element: past its subscripts, and in all; -1 for a whole array
     int64_t unit;         // of a store: the size of the scalars that it writes, or 1
-    int64_t claim;        // the processes run at the elements of the access with the highest
-    int64_t stage;        // that finds the elements to gather
+    int64_t extent; // unless 0, the bytes from the base on, of which subscripts may claim more
+    int64_t claim;  // the processes run at the elements of the access with the highest
+    int64_t stage;  // that finds the elements to gather
     int64_t
         after_leader; // unless 0, the access so far before it wants the same elements of its array
     const ParCounting *counting;

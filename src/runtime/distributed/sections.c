@@ -34,6 +34,8 @@ char *par_bounds_of(const ParAccess *access, int64_t *size) {
     *size = access->size;
     for (const ParSubscript *s = access->subscripts; s < access->subscripts + access->rank; s++)
         *size = s->high < s->low || *size <= 0 ? 0 : *size + (s->high - s->low) * s->stride;
+    if (access->extent > 0 && *size > access->extent - access->offset)
+        *size = access->extent - access->offset;
     return (char *)access->base + access->offset;
 }
 
@@ -136,6 +138,9 @@ static int find_values(const ParSubscript *subscript, const ParLattice *lattice,
 
 static bool visit_bytes(const ParSurvey *survey, char *start, int64_t size) {
     const ParBlock *block = survey->block;
+    const ParAccess *access = survey->access;
+    if (access->extent > 0 && start + size > (char *)access->base + access->extent)
+        size = (char *)access->base + access->extent - start;
     if (block) { // a view may claim more than there is
         char *end =
             start + size < block->start + block->size ? start + size : block->start + block->size;
