@@ -10,6 +10,8 @@ Usage survey_unit(Translator *t, const AstUnit *unit);
 // Whether the unit, or anything that it calls, may assign the variable.
 bool may_change(Translator *t, Entity *variable);
 bool is_called(const Subprogram *unit, const char *name);
+// Whether a procedure other than `user` may name the variable.
+bool is_used_elsewhere(Translator *t, const Entity *variable, const Subprogram *user);
 // Whether parallel parts assign a name, and nothing else does.
 bool is_assigned_by_nodes_alone(Translator *t, Subprogram *unit, const char *name);
 const AstStmt *labelled_statement(const Subprogram *unit, int label);

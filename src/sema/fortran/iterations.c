@@ -3,6 +3,8 @@
 #include "ir/walk.h"
 #include "sema/fortran/statements.h"
 
+#include <ctype.h>
+
 // The variable of a designator, also behind a view or a descriptor.
 static Var *variable_of(const Expr *designator) {
     while (designator->kind != EXPR_VAR && expr_operand(designator, 0))
@@ -260,7 +262,7 @@ static bool redirect_in(Stmt *stmt, void *copies) {
 }
 
 // Leaves one process, which runs all the iterations.
-static void take_turns(Translator *t, Stmt *stmt, const Var *cause) {
+static void take_turns(Translator *t, Stmt *stmt) {
     Forall *forall = &stmt->forall;
     for (; forall->indices.count; forall->indices.count--) {
         ForallIndex index = LAST(forall->indices);
@@ -271,11 +273,39 @@ static void take_turns(Translator *t, Stmt *stmt, const Var *cause) {
          (ForallIndex){var_new(t->arena, VAR_INDEX, "turn", &type_longint), expr_whole(t->arena, 1),
                        expr_whole(t->arena, 1)});
     forall->is_anonymous = true;
-    report_warning(
-        t->diagnostics, stmt->span,
-        "these iterations run one after another, because they may have elements of %s in common",
-        cause->name);
-    report_hint(t->diagnostics, "if it is scratch space, declare it in a BLOCK inside the loop");
+}
+
+static void warn_of_turns(Translator *t, Span span, const Var *unclear, const Var *reached) {
+    if (unclear) {
+        report_warning(t->diagnostics, span,
+                       "these iterations run one after another, because they may have elements of "
+                       "%s in common",
+                       unclear->name);
+        report_hint(t->diagnostics,
+                    "if it is scratch space, declare it in a BLOCK inside the loop");
+        return;
+    }
+    report_warning(t->diagnostics, span,
+                   "these iterations run one after another, because each sets %s, and a procedure "
+                   "that they call may use it",
+                   reached->name);
+    report_hint(t->diagnostics, "let the procedures take it as an argument");
+}
+
+static bool is_users_call(Expr *expr, void *context) {
+    (void)context;
+    const Expr *callee = expr->kind == EXPR_CALL ? expr->call.callee : NULL;
+    return callee && (callee->kind != EXPR_PROC || !callee->proc->module ||
+                      !callee->proc->module->in_library);
+}
+
+// A procedure would see the variable itself, and not an iteration's copy.
+static bool procedures_see(Translator *t, const Var *var) {
+    char *name = arena_format(t->arena, "%s", var->name);
+    for (char *letter = name; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    const Entity *entity = find_entity(t->at.space, interned(t, name));
+    return entity && is_used_elsewhere(t, entity, t->at.space->owner);
 }
 
 // An array starts as a copy, because an iteration may write only a part of it. One that may be
@@ -288,6 +318,8 @@ void privatise_scratch(Translator *t, Enclosure *enclosure) {
     note_body(&scratch, forall->body);
     Map copies = {0};
     const Var *unclear = NULL;
+    const Var *reached = NULL;
+    bool calls = search_body(&(Search){.expr = is_users_call}, forall->body);
     Body *outer = open_code(t);
     FOR_EACH (item, scratch.all) {
         const Candidate *candidate = *item;
@@ -303,6 +335,10 @@ void privatise_scratch(Translator *t, Enclosure *enclosure) {
         if (!candidate->is_stored || candidate->is_shared || !is_used ||
             (candidate->is_read_early && !map_get(&t->counters, var)))
             continue;
+        if (calls && procedures_see(t, var)) {
+            reached = var;
+            continue;
+        }
         Expr *original = var->type == &type_address ? candidate->whole : expr_var(t->arena, var);
         Expr *copy = is_array ? saved(t, original) : new_local(t, var->name, var->type);
         map_put(t->arena, &t->fixed, copy->var, NULL);
@@ -312,8 +348,10 @@ void privatise_scratch(Translator *t, Enclosure *enclosure) {
     search_body(&(Search){.stmt = redirect_in, .context = &copies}, body);
     resume_code(t, body);
     forall->body = close_code(t, outer);
-    if (unclear)
-        take_turns(t, enclosure->stmt, unclear);
+    if (unclear || reached) {
+        take_turns(t, enclosure->stmt);
+        warn_of_turns(t, enclosure->stmt->span, unclear, reached);
+    }
 }
 
 // ---- The order of the indices

@@ -114,6 +114,8 @@ static const AstExpr *without_keyword(const AstExpr *ast) {
 static bool note_expr(const AstExpr *ast, void *context) {
     Survey *survey = context;
     Translator *t = survey->translator;
+    if (ast->kind == AST_NAME)
+        use_of(survey, ast->name);
     if (ast->kind == AST_IMPLIED_DO)
         use_of(survey, ast->implied->variable.text)->is_assigned[survey->in_part] = true;
     if (ast->kind != AST_CALL || ast->call.callee->kind != AST_NAME)
@@ -285,6 +287,15 @@ bool is_called(const Subprogram *unit, const char *name) {
         if (!map_get(&(*inner)->space->table, name) && is_called(*inner, name))
             return true;
     return use && use->is_called;
+}
+
+bool is_used_elsewhere(Translator *t, const Entity *variable, const Subprogram *user) {
+    const char *name = variable->name.text;
+    FOR_EACH (unit, t->units)
+        if (*unit != user && (*unit)->ast->kind >= UNIT_SUBROUTINE &&
+            map_get(&(*unit)->usage.names, name) && find_entity((*unit)->space, name) == variable)
+            return true;
+    return variable->attributes & IS_COMMON;
 }
 
 static bool may_change_in_call(Translator *t, const Subprogram *unit, const Passing *passing) {
