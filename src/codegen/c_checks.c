@@ -1,6 +1,7 @@
 // Range checks, at once or deferred, and finding out which calls can fail at all.
 #include "codegen/c_printer.h"
 
+#include "ir/visits.h"
 #include "ir/walk.h"
 
 static const struct {
@@ -145,17 +146,12 @@ static bool expr_may_fail(Expr *expr, void *context) {
     return expr->checked || expr->kind == EXPR_CHECK || call_may_fail(expr, context);
 }
 
-static bool is_forall(Stmt *stmt, void *context) {
-    (void)context;
-    return stmt->kind == STMT_FORALL;
-}
-
 static bool stmt_may_fail(Stmt *stmt, void *context) {
     if (stmt->kind == STMT_BLOCK)
         FOR_EACH (var, stmt->block.vars)
             if ((*var)->on_heap)
                 return true;
-    return stmt->checked || stmt->kind == STMT_TRAP || is_forall(stmt, context);
+    return stmt->checked || stmt->kind == STMT_TRAP || finds_forall(stmt, context);
 }
 
 static bool proc_may_fail(Inquiry inquiry, const Proc *proc) {
@@ -179,6 +175,6 @@ bool c_proc_may_fail(Printer *p, const Proc *proc) {
 }
 
 bool c_calls_may_fail(Printer *p, Body body) {
-    Search search = {.stmt = is_forall, .expr = call_may_fail, .context = &(Inquiry){p, 0}};
+    Search search = {.stmt = finds_forall, .expr = call_may_fail, .context = &(Inquiry){p, 0}};
     return search_body(&search, body);
 }

@@ -25,7 +25,7 @@ static const char *element_name(const Type *type) {
 
 const char *c_collective(Printer *p, BinaryOp op, bool is_scan, const Expr *target, Span span) {
     return arena_format(p->arena, "%s, %s, %s, %s%s", operator_name(op),
-                        element_name(c_innermost(target->type)), c_address(p, target).text,
+                        element_name(type_innermost(target->type)), c_address(p, target).text,
                         c_position(p, span), is_scan ? ", .is_scan = true" : "");
 }
 
@@ -94,7 +94,7 @@ void c_begin_contributions(Printer *p) {
     Function *function = p->function;
     find_contributions(p, function->forall->body, true);
     FOR_EACH (contribution, function->contributions) {
-        const Type *element = c_innermost(contribution->first->contribute.target->type);
+        const Type *element = type_innermost(contribution->first->contribute.target->type);
         contribution->parts = c_new_name(p, "parts");
         c_line(p, "%s = par_work->parts[%td];",
                c_declare(p, element, arena_format(p->arena, "*%s", contribution->parts)),

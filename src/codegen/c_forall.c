@@ -2,6 +2,7 @@
 // describes both to the runtime, and a call that starts the processes.
 #include "codegen/c_printer.h"
 
+#include "ir/visits.h"
 #include "ir/walk.h"
 
 #include <string.h>
@@ -105,15 +106,10 @@ static void print_strips(Printer *p, const Forall *forall) {
     c_close(p);
 }
 
-static bool is_forall(Stmt *stmt, void *context) {
-    (void)context;
-    return stmt->kind == STMT_FORALL;
-}
-
 // Most such FORALLs run as a plain loop in their parent, whose bounds the C compiler can then use.
 static bool is_recursive_leaf(const Outline *outline) {
     return outline->printer->function->proc->checks_stack &&
-           !search_body(&(Search){.stmt = is_forall}, outline->forall->body);
+           !search_body(&(Search){.stmt = finds_forall}, outline->forall->body);
 }
 
 static void print_function(const Outline *outline) {
@@ -232,21 +228,16 @@ static bool may_combine(Stmt *stmt, void *context) {
     return stmt->kind == STMT_COMBINE && stmt->combine.atomic && stmt->checked;
 }
 
-static bool is_call(Expr *expr, void *context) {
-    (void)context;
-    return expr->kind == EXPR_CALL;
-}
-
 // Totals in the parent's own variables are complete now, and the variables may not outlive it.
 static void settle_totals(const Outline *outline) {
     Printer *p = outline->printer;
     const Function *parent = p->function;
     if (is_serial_code(p) ||
-        !search_body(&(Search){.stmt = may_combine, .expr = is_call}, outline->forall->body))
+        !search_body(&(Search){.stmt = may_combine, .expr = finds_call}, outline->forall->body))
         return;
     FOR_EACH (captured, outline->captured) {
         const Var *var = captured->var;
-        const Type *element = c_innermost(var->type);
+        const Type *element = type_innermost(var->type);
         bool is_own = var->kind != VAR_REFERENCE && !map_get(&parent->inherited, var) &&
                       !(var->kind == VAR_VALUE && type_is_aggregate(var->type));
         if (is_own && !captured->by_value &&

@@ -139,7 +139,6 @@ const char *c_declare(Printer *p, const Type *type, const char *declarator);
 const char *c_declare_pointer(Printer *p, const Type *type, const char *declarator);
 const char *c_type(Printer *p, const Type *type);
 const char *c_field_name(Printer *p, const Type *record, const Field *field);
-const Type *c_innermost(const Type *type);
 const char *c_length(Printer *p, const Type *array);
 const char *c_size(Printer *p, const Type *type);
 // A call that gives zeroed memory the first value of a type, and returns its address.

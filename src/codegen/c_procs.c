@@ -14,10 +14,6 @@ static bool is_foreign(const Proc *proc) {
     return proc && proc->foreign != FOREIGN_NO;
 }
 
-static bool is_open(const Type *type) {
-    return type->kind == TYPE_ARRAY && type->array.is_open;
-}
-
 static bool by_address(const Proc *proc, ParamType param) {
     return param.by_reference || param.type->kind == TYPE_ARRAY ||
            (param.type->kind == TYPE_RECORD && !is_foreign(proc));
@@ -58,7 +54,8 @@ static const char *prototype(Printer *p, const Proc *proc, const Type *type, con
             add_item(p, &params, "void *");
         else
             add_item(p, &params, c_declare_pointer(p, param->type, ""));
-        for (const Type *t = param->type; is_open(t) && !is_foreign(proc); t = t->array.element)
+        for (const Type *t = param->type; type_is_open(t) && !is_foreign(proc);
+             t = t->array.element)
             add_item(p, &params, "int64_t");
     }
     return heading(p, proc, type, name, &params);
@@ -130,7 +127,8 @@ static void add_parameter(Printer *p, Text *list, const Var *var, ParamType para
     else
         add_item(p, list, c_declare_pointer(p, var->type, c_bind_pointer(p, var)));
     const Type *own = var->type;
-    for (const Type *t = param.type; is_open(t); t = t->array.element, own = own->array.element)
+    for (const Type *t = param.type; type_is_open(t);
+         t = t->array.element, own = own->array.element)
         add_item(p, list,
                  arena_format(p->arena, "int64_t %s", c_bind_value(p, own->array.high->var)));
 }
@@ -187,7 +185,7 @@ static void define_adapter(Printer *p, const Proc *proc, const char *name) {
                  : is_copied              ? c_declare_pointer(p, param->type, own)
                                           : c_declare(p, param->type, own));
         add_item(p, &args, arena_format(p->arena, "%s%s", is_copied ? "*" : "", own));
-        for (const Type *t = param->type; is_open(t); t = t->array.element)
+        for (const Type *t = param->type; type_is_open(t); t = t->array.element)
             add_item(p, &params, arena_format(p->arena, "int64_t par_%zu", params.count));
     }
     c_append(p, &p->declarations, "static %s {\n    %s %s(%s);\n}\n",
@@ -240,7 +238,7 @@ static void add_argument(Printer *p, Text *list, const Proc *proc, ParamType par
              by_address(proc, param) ? address_argument(p, param.type, arg)
                                      : c_value_for(p, param.type, arg).text);
     const Type *own = arg->type;
-    for (const Type *t = param.type; is_open(t) && !is_foreign(proc); t = t->array.element) {
+    for (const Type *t = param.type; type_is_open(t) && !is_foreign(proc); t = t->array.element) {
         add_item(p, list, upper_bound(p, own));
         own = own->array.element;
     }

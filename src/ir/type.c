@@ -102,6 +102,17 @@ bool type_is_aggregate(const Type *type) {
     return type->kind == TYPE_ARRAY || type->kind == TYPE_RECORD;
 }
 
+bool type_is_open(const Type *type) {
+    return type->kind == TYPE_ARRAY && type->array.is_open;
+}
+
+bool type_has_variants(const Type *record) {
+    FOR_EACH (field, record->record.fields)
+        if ((*field)->in_variant)
+            return true;
+    return false;
+}
+
 bool type_is_dynamic(const Type *type) {
     for (; type->kind == TYPE_ARRAY; type = type->array.element)
         if (type->array.is_open || !type->array.high || type->array.low->kind != EXPR_NUMBER ||
@@ -112,6 +123,12 @@ bool type_is_dynamic(const Type *type) {
 
 const Type *type_base(const Type *type) {
     return type_is_ordinal(type) && type->ordinal.base ? type->ordinal.base : type;
+}
+
+const Type *type_innermost(const Type *type) {
+    while (type->kind == TYPE_ARRAY)
+        type = type->array.element;
+    return type;
 }
 
 bool type_starts_as_zero(const Type *type) {

@@ -115,10 +115,14 @@ Type *type_record(Arena *arena, RecordMembers members);
 
 bool type_is_ordinal(const Type *type);
 bool type_is_aggregate(const Type *type); // an array or a record
+bool type_is_open(const Type *type);      // an array that takes its bounds from an argument
+bool type_has_variants(const Type *record);
 // An array whose size is known only at run time. No record or pointer holds one.
 bool type_is_dynamic(const Type *type);
 // The type that a subrange is cut from; any other type itself.
 const Type *type_base(const Type *type);
+// The type of an array's elements, through all dimensions; any other type itself.
+const Type *type_innermost(const Type *type);
 // Whether a new variable is all zero bytes: not so if it holds a subrange without zero.
 bool type_starts_as_zero(const Type *type);
 // The number of elements of an array whose bounds are numbers.

@@ -140,6 +140,10 @@ bool search_body(const Search *search, Body body) {
     return false;
 }
 
+bool expr_is_call(const Expr *expr) {
+    return expr->kind == EXPR_CALL || expr->kind == EXPR_INTRINSIC;
+}
+
 bool expr_is_designator(const Expr *expr) {
     return expr->kind >= EXPR_VAR && expr->kind <= EXPR_DEREF;
 }
@@ -148,6 +152,12 @@ Expr *designator_root(const Expr *designator) {
     while (designator->kind == EXPR_INDEX || designator->kind == EXPR_FIELD)
         designator = *expr_operand(designator, 0);
     return (Expr *)designator;
+}
+
+Var *designator_variable(const Expr *designator) {
+    while (designator->kind != EXPR_VAR && expr_operand(designator, 0))
+        designator = *expr_operand(designator, 0);
+    return designator->kind == EXPR_VAR ? designator->var : NULL;
 }
 
 bool operand_is_place(const Expr *expr, size_t k) {

@@ -31,9 +31,12 @@ bool search_expr(const Search *search, Expr *expr);
 bool search_stmt(const Search *search, Stmt *stmt);
 bool search_body(const Search *search, Body body);
 
+bool expr_is_call(const Expr *expr); // of a procedure or an intrinsic
 bool expr_is_designator(const Expr *expr);
 // The variable, dereference or string from which a designator selects.
 Expr *designator_root(const Expr *designator);
+// Its variable, also behind a view or a descriptor; NULL if it has none.
+Var *designator_variable(const Expr *designator);
 // Whether operand k is a place that is named, and not a value that is read: the array or record
 // of a selection, the operand of ADDRESS, or a VAR argument.
 bool operand_is_place(const Expr *expr, size_t k);

@@ -1,6 +1,7 @@
 #include "lower/query.h"
 
 #include "ir/build.h"
+#include "ir/visits.h"
 #include "ir/walk.h"
 
 static bool expr_has(const Expr *expr, bool (*test)(Expr *, void *), const void *context) {
@@ -48,12 +49,8 @@ bool has_expr_kind(const Expr *expr, ExprKind kind) {
     return expr_has(expr, node_has_kind, &kind);
 }
 
-static bool node_names(Expr *expr, void *var) {
-    return expr->kind == EXPR_VAR && expr->var == var;
-}
-
 bool mentions(const Expr *expr, const Var *var) {
-    return expr_has(expr, node_names, var);
+    return expr_has(expr, finds_use_of, var);
 }
 
 bool is_view_in_place(const Expr *expr) {
@@ -97,13 +94,8 @@ static bool is_nested_work(Stmt *stmt, void *context) {
     return stmt_is_loop(stmt) || stmt->kind == STMT_FORALL;
 }
 
-static bool is_forall(Stmt *stmt, void *context) {
-    (void)context;
-    return stmt->kind == STMT_FORALL;
-}
-
 bool has_inner_forall(const Stmt *stmt) {
-    return search_body(&(Search){.stmt = is_forall}, *stmt_body(stmt, 0));
+    return search_body(&(Search){.stmt = finds_forall}, *stmt_body(stmt, 0));
 }
 
 bool is_innermost(const Stmt *stmt) {
