@@ -39,16 +39,9 @@ static ffi_type *unsigned_of(size_t size) {
 
 static ffi_type *ffi_type_of(Arena *arena, const Type *type);
 
-static bool has_variants(const Type *record) {
-    FOR_EACH (field, record->record.fields)
-        if ((*field)->in_variant)
-            return true;
-    return false;
-}
-
 // libffi knows neither arrays nor unions. The first become their elements, the second plain bits.
 static void add_elements(Arena *arena, FfiTypes *elements, const Type *type) {
-    if (type->kind == TYPE_RECORD && !has_variants(type)) {
+    if (type->kind == TYPE_RECORD && !type_has_variants(type)) {
         FOR_EACH (field, type->record.fields) {
             const Type *element = value_element_type((*field)->type);
             for (size_t at = 0; at < (*field)->type->size; at += element->size)

@@ -3,12 +3,6 @@
 #include "ir/build.h"
 #include "ir/walk.h"
 
-const Type *innermost_type(const Type *type) {
-    while (type->kind == TYPE_ARRAY)
-        type = type->array.element;
-    return type;
-}
-
 Expr *innermost_count(Arena *arena, const Type *type) {
     if (type->kind != TYPE_ARRAY)
         return expr_whole(arena, 1);
@@ -29,10 +23,10 @@ static bool mark_checked(Expr *expr, void *span) {
 
 Stmt *open_node_variable(Arena *arena, Var *handle, const Type *type, Span span) {
     Vars fresh = {0};
-    PUSH(arena, &fresh, var_new(arena, VAR_LOCAL, "fresh", innermost_type(type)));
+    PUSH(arena, &fresh, var_new(arena, VAR_LOCAL, "fresh", type_innermost(type)));
     Expr *open =
         expr_intrinsic(arena, INTRINSIC_OPEN_NODE_VARIABLE, expr_var(arena, fresh.items[0]),
-                       expr_whole(arena, innermost_type(type)->size), innermost_count(arena, type));
+                       expr_whole(arena, type_innermost(type)->size), innermost_count(arena, type));
     search_expr(&(Search){.expr = mark_checked, .context = &span}, open);
     return stmt_block(arena, fresh,
                       body_of(arena, assignment(arena, expr_var(arena, handle), open)));

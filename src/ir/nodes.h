@@ -4,9 +4,7 @@
 
 #include "ir/ir.h"
 
-// The type of an array's elements, through all dimensions; any other type itself.
-const Type *innermost_type(const Type *type);
-// How many of those it has.
+// How many elements an array has, through all dimensions; 1 for any other type.
 Expr *innermost_count(Arena *arena, const Type *type);
 
 // Makes a node variable of that type, and stores its description in `handle`.

@@ -16,7 +16,7 @@ typedef struct {
 } Survey;
 
 static bool holds_addresses(const Type *type) {
-    type = innermost_type(type);
+    type = type_innermost(type);
     if (type->kind == TYPE_RECORD)
         FOR_EACH (field, type->record.fields)
             if (holds_addresses((*field)->type))

@@ -101,7 +101,7 @@ Expr *net_section(Nets *nets, NetItem *item, Expr *array, Expr *low, Expr *high,
 }
 
 static bool holds_semaphore(const Type *type) {
-    type = innermost_type(type);
+    type = type_innermost(type);
     if (type->kind == TYPE_RECORD)
         FOR_EACH (field, type->record.fields)
             if (holds_semaphore((*field)->type))
@@ -199,7 +199,7 @@ static Stmt *receiving(Nets *nets, const NetItem *item, Span span) {
     Expr *is_wanted =
         expr_intrinsic(arena, INTRINSIC_RECEIVING, expr_text(arena, item->direction.name),
                        subscript_of(nets, item->direction), expr_whole(arena, item->is_along),
-                       expr_text(arena, element_name(nets, innermost_type(data->type))));
+                       expr_text(arena, element_name(nets, type_innermost(data->type))));
     Stmt *get = NET_CALL(nets, data->span, INTRINSIC_GET, data, innermost_count(arena, data->type));
     Stmt *end =
         NET_CALL(nets, span, INTRINSIC_END_ITEM,

@@ -58,7 +58,7 @@ const char *element_name(Nets *nets, const Type *type) {
 static bool can_travel_as(const NetItem *sent, const Type *type) {
     const Expr *data = sent->data;
     const Type *own = data->type;
-    if (same_element(innermost_type(own), type))
+    if (same_element(type_innermost(own), type))
         return true;
     if (own->kind == TYPE_ARRAY || (sent->loops.count > 0 && expr_is_designator(data)))
         return false;
@@ -111,10 +111,10 @@ static size_t find_sent(const Pairing *pairing, const NetItem *item) {
             continue;
         if (!item->direction.subscript)
             return k;
-        const Type *type = innermost_type(item->data->type);
+        const Type *type = type_innermost(item->data->type);
         int merit = !can_travel_as(sent, type)
                         ? 0
-                        : 1 + same_element(innermost_type(sent->data->type), type) +
+                        : 1 + same_element(type_innermost(sent->data->type), type) +
                               2 * expr_equal(sent->direction.subscript, item->direction.subscript);
         if (merit > best) {
             best = merit;
@@ -138,7 +138,7 @@ static void report_missing(const Pairing *pairing, const NetItem *item) {
 
 static bool take(const Pairing *pairing, const NetItem *item) {
     size_t k = find_sent(pairing, item);
-    const Type *type = innermost_type(item->data->type);
+    const Type *type = type_innermost(item->data->type);
     if (k != SIZE_MAX && can_travel_as(&pairing->sent.items[k], type)) {
         pairing->types[k] = type;
         return true;
@@ -156,7 +156,7 @@ static bool take(const Pairing *pairing, const NetItem *item) {
                      sent->direction.name,
                      own->kind == TYPE_WHOLE && type->kind != TYPE_WHOLE
                          ? "a whole number"
-                         : element_name(nets, innermost_type(own)),
+                         : element_name(nets, type_innermost(own)),
                      element_name(nets, type));
     }
     return false;
