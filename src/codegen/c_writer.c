@@ -62,15 +62,11 @@ void c_close(Printer *p) {
     c_line(p, "}");
 }
 
-static bool is_users(Span span) {
-    return span.source && !span.source->in_library;
-}
-
 void c_locate(Printer *p, Span span) {
     Function *function = p->function;
     if (!span.source)
         return;
-    if (is_users(span))
+    if (span_is_users(span))
         function->user_span = span;
     int line = span_position(span).line;
     if (span.source != function->source)
@@ -162,7 +158,7 @@ static const char *site_macro(Printer *p, const Source *source) {
 
 // Code that lowering has made up, or has copied from the library, is blamed on the user's nearby.
 const char *c_position(Printer *p, Span span) {
-    if (!is_users(span))
+    if (!span_is_users(span))
         span = p->function->user_span;
     if (!span.source)
         return "NULL";

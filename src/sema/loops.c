@@ -1,5 +1,6 @@
 #include "sema/loops.h"
 
+#include "ir/visits.h"
 #include "ir/walk.h"
 #include "sema/constants.h"
 #include "sema/conversions.h"
@@ -40,12 +41,8 @@ void check_exit(Checker *c, const AstStmt *ast, Body *out) {
     }
 }
 
-static bool is_exit_from(Stmt *stmt, void *label) {
-    return stmt->kind == STMT_EXIT && stmt->exit == label;
-}
-
 bool is_exited(Stmt *stmt, Label *label) {
-    return search_stmt(&(Search){.stmt = is_exit_from, .context = label}, stmt);
+    return search_stmt(&(Search){.stmt = finds_exit_from, .context = label}, stmt);
 }
 
 // ---- FOR

@@ -31,22 +31,9 @@ bool is_named_place(const Expr *place) {
 
 // ---- Types
 
-static bool has_variants(const Type *record) {
-    FOR_EACH (field, record->record.fields)
-        if ((*field)->in_variant)
-            return true;
-    return false;
-}
-
-static const Type *innermost_element(const Type *type) {
-    while (type->kind == TYPE_ARRAY)
-        type = type->array.element;
-    return type;
-}
-
 bool type_may_hold(const Type *outer, const Type *inner) {
-    outer = innermost_element(outer);
-    inner = innermost_element(inner);
+    outer = type_innermost(outer);
+    inner = type_innermost(inner);
     if (outer == inner || outer->kind == TYPE_RAW || inner->kind == TYPE_RAW)
         return true;
     if (outer->kind != TYPE_RECORD)
@@ -54,7 +41,7 @@ bool type_may_hold(const Type *outer, const Type *inner) {
     FOR_EACH (field, outer->record.fields)
         if (type_may_hold((*field)->type, inner))
             return true;
-    return has_variants(outer);
+    return type_has_variants(outer);
 }
 
 static bool is_in_variant(const Expr *place) {

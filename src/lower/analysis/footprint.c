@@ -149,7 +149,7 @@ void footprint_add_call(Footprint *footprint, const Expr *call, const Scope *sco
 }
 
 static void add_operands(Footprint *footprint, const Expr *expr, const Scope *scope) {
-    bool is_call = expr->kind == EXPR_CALL || expr->kind == EXPR_INTRINSIC;
+    bool is_call = expr_is_call(expr);
     FOR_EACH_OPERAND (slot, expr) {
         const Expr *operand = *slot;
         if (slot_at == 1)

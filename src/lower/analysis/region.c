@@ -56,16 +56,12 @@ int region_level(const Region *region, const Var *var) {
     return local ? local->level : 0;
 }
 
-static bool is_call(const Expr *expr) {
-    return expr->kind == EXPR_CALL || expr->kind == EXPR_INTRINSIC;
-}
-
 int region_expr_level(const Region *region, const Expr *expr) {
     if (expr->kind == EXPR_VAR)
         return region_level(region, expr->var);
     if (expr->kind == EXPR_COLLECTIVE ||
-        (is_call(expr) && (call_traits(region->lowering->effects, expr) & TRAIT_ALLOCATES ||
-                           call_has_effect(region->lowering->effects, expr))))
+        (expr_is_call(expr) && (call_traits(region->lowering->effects, expr) & TRAIT_ALLOCATES ||
+                                call_has_effect(region->lowering->effects, expr))))
         return INT_MAX;
     int level = 0;
     FOR_EACH_OPERAND (operand, expr)
@@ -119,7 +115,7 @@ static bool may_vary(const Region *region, const Expr *expr, bool allows_indices
         return true;
     if (expr->kind == EXPR_ADDRESS && region_is_one_place(region, expr))
         return false;
-    if (expr->kind == EXPR_COLLECTIVE || (is_call(expr) && call_may_vary(region, expr)))
+    if (expr->kind == EXPR_COLLECTIVE || (expr_is_call(expr) && call_may_vary(region, expr)))
         return true;
     FOR_EACH_OPERAND (operand, expr)
         if (may_vary(region, *operand, allows_indices))
@@ -169,7 +165,7 @@ static bool note_use(Expr *expr, void *context) {
     Local *local = expr->kind == EXPR_VAR ? local_of(region, expr->var) : NULL;
     if (local && !local->is_assigned)
         local->zero_is_read = true;
-    if (is_call(expr) || expr->kind == EXPR_ADDRESS)
+    if (expr_is_call(expr) || expr->kind == EXPR_ADDRESS)
         FOR_EACH_OPERAND (operand, expr)
             if (operand_is_place(expr, operand_at))
                 note_unknown_change(region, *operand);

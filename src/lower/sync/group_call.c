@@ -24,10 +24,6 @@ static bool travels_by_address(const Var *param) {
     return param->kind == VAR_REFERENCE || type_is_aggregate(param->type);
 }
 
-static bool is_open(const Type *type) {
-    return type->kind == TYPE_ARRAY && type->array.is_open;
-}
-
 static const Field *add_field(Arena *arena, RecordMembers *members, const char *name,
                               const Type *type) {
     Field *field = NEW(arena, Field, .name = name, .type = type);
@@ -50,7 +46,7 @@ static void design_record(Arena *arena, GroupProc *made, const Proc *callee) {
         Argument argument = {
             .value = add_field(arena, &members, name,
                                travels_by_address(*param) ? &type_address : (*param)->type)};
-        for (const Type *type = (*param)->type; is_open(type); type = type->array.element)
+        for (const Type *type = (*param)->type; type_is_open(type); type = type->array.element)
             PUSH(arena, &argument.highs,
                  add_field(arena, &members,
                            arena_format(arena, "%s_high%zu", name, argument.highs.count),
@@ -70,7 +66,7 @@ static Expr *field_of(Arena *arena, const Expr *member, const Field *field) {
 
 static const Type *viewed_type(Arena *arena, const Type *type, const Expr *member,
                                const Field *const *highs, Saved *entry) {
-    if (!is_open(type))
+    if (!type_is_open(type))
         return type;
     Expr *high = save_value(entry, "high", field_of(arena, member, *highs));
     return type_array(arena, expr_whole(arena, 0), high,

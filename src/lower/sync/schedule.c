@@ -64,10 +64,6 @@ static Footprint new_footprint(const Scheduler *scheduler) {
     return (Footprint){scheduler->arena, .effects = scheduler->group->lockstep->lowering->effects};
 }
 
-static bool is_call(const Expr *expr) {
-    return expr->kind == EXPR_CALL || expr->kind == EXPR_INTRINSIC;
-}
-
 // ---- Forwards
 
 static Part *new_part(Scheduler *scheduler, Node *node, Expr **slot, int floor);
@@ -98,7 +94,7 @@ static void add_own(Footprint *footprint, const Expr *expr, const Scope *scope) 
         footprint_add_place(footprint, expr, USE_READ, scope);
     else if (expr->kind == EXPR_ADDRESS)
         footprint_add_place(footprint, expr->operand, USE_NAMED, scope);
-    else if (is_call(expr))
+    else if (expr_is_call(expr))
         footprint_add_call(footprint, expr, scope);
     else if (scope_of_right_operand(footprint->arena, NULL, expr))
         footprint_add_expr(footprint, expr->binary.right,
@@ -130,7 +126,7 @@ static int split_step(Scheduler *scheduler, Node *node, int floor, Footprint *ow
         Expr *expr = *slot;
         bool is_target = slot_at == 0 && stmt->kind != STMT_EVAL;
         bool stays = is_target || stmt->kind == STMT_EVAL || type_is_dynamic(expr->type) ||
-                     (is_call(expr) && call_has_effect(own->effects, expr));
+                     (expr_is_call(expr) && call_has_effect(own->effects, expr));
         Part *part = stays ? NULL : new_part(scheduler, node, slot, floor);
         if (part)
             PUSH(scheduler->arena, &all.operands, part);

@@ -40,12 +40,6 @@ typedef struct {
     const Expr *same_place; // which does not count
 } Overlap;
 
-static const Var *variable_under(const Expr *designator) {
-    while (designator->kind != EXPR_VAR && expr_operand(designator, 0))
-        designator = *expr_operand(designator, 0);
-    return designator->kind == EXPR_VAR ? designator->var : NULL;
-}
-
 static bool mentions(const Expr *expr, const Overlap *overlap) {
     if (overlap->same_place && expr_equal(expr, overlap->same_place))
         return false;
@@ -79,7 +73,7 @@ static bool subscripts_mention(const Value *target, const Var *root) {
 // A group runs a loop one iteration at a time, which is not the same if its processes share the
 // target.
 static bool group_may_share(const Translator *t, const Value *target) {
-    const Var *root = variable_under(target->expr);
+    const Var *root = designator_variable(target->expr);
     bool is_private = root && root->kind == VAR_LOCAL &&
                       (!target->entity || (target->entity->home->region == t->at.region &&
                                            target->entity->home->owner == t->at.space->owner));
@@ -97,7 +91,7 @@ static Traversal store_elements(Translator *t, const Value *target, const Value 
 static void assign_array(Translator *t, const Value *written, Value *value) {
     Value *target = copy_value(t, written);
     learn_constant_counts(target, value);
-    const Var *root = variable_under(target->expr);
+    const Var *root = designator_variable(target->expr);
     bool can_loop = !group_may_share(t, target) && !subscripts_mention(target, root);
     bool is_loop = target->type.class == CLASS_CHARACTER || has_allocatable_parts(target->type) ||
                    t->at.is_sequential || (can_loop && is_tiny(t, target));
@@ -165,7 +159,7 @@ bool emit_assignment_to(Translator *t, const Storage *storage, Span span, Value 
     Expr *differs = misfit(t, storage, target, value);
     bool is_read = false;
     FOR_EACH (part, storage->descriptor)
-        is_read |= value_mentions(value, (Overlap){.root = variable_under(*part)});
+        is_read |= value_mentions(value, (Overlap){.root = designator_variable(*part)});
     if (is_read && is_whole_constant(differs, false) && value->rank > 0)
         return emit_assignment(t, target, value);
 

@@ -19,12 +19,6 @@ typedef struct {
     Wide size;              // in that unit so far
 } Block;
 
-static const Type *scalar_of(const Type *type) {
-    while (type->kind == TYPE_ARRAY)
-        type = type->array.element;
-    return type;
-}
-
 static void add_member(Translator *t, Block *block, Entity *entity) {
     if (!entity || entity->layout != STAGE_WAITING || !resolve_type(t, entity))
         return;
@@ -75,11 +69,12 @@ static void report_mismatch_in(Translator *t, const Block *block, const Member *
 
 static void lay_out_stretch(Translator *t, const Block *block, Member *first, Member *past,
                             Wide end) {
-    const Type *scalar = scalar_of(first->type);
+    const Type *scalar = type_innermost(first->type);
     bool is_agreed = true;
     for (Member *member = first; member < past; member++) {
         is_agreed &= member->start == first->start && same_array(member->type, first->type);
-        if (scalar_of(member->type) != scalar || (member->start - first->start) % scalar->size) {
+        if (type_innermost(member->type) != scalar ||
+            (member->start - first->start) % scalar->size) {
             report_mismatch_in(t, block, first, member);
             break;
         }

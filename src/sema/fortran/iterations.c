@@ -5,13 +5,6 @@
 
 #include <ctype.h>
 
-// The variable of a designator, also behind a view or a descriptor.
-static Var *variable_of(const Expr *designator) {
-    while (designator->kind != EXPR_VAR && expr_operand(designator, 0))
-        designator = *expr_operand(designator, 0);
-    return designator->kind == EXPR_VAR ? designator->var : NULL;
-}
-
 static bool is_in_map(Expr *expr, void *map) {
     return expr->kind == EXPR_VAR && map_get(map, expr->var);
 }
@@ -46,7 +39,7 @@ typedef struct {
 
 static Candidate *candidate_for(Scratch *scratch, Expr *designator) {
     Arena *arena = scratch->translator->arena;
-    Var *var = variable_of(designator);
+    Var *var = designator_variable(designator);
     if (!var || var->kind == VAR_INDEX || var->kind == VAR_BOUND || map_get(&scratch->own, var))
         return NULL;
     Expr *whole = designator_root(designator);
@@ -109,7 +102,7 @@ static void define(Scratch *scratch, Candidate *candidate) {
 // `source` is what the new value is computed from.
 static void note_store(Scratch *scratch, Expr *target, const Expr *source, bool is_certain) {
     Place place = note_subscripts(scratch, target);
-    Var *var = variable_of(target);
+    Var *var = designator_variable(target);
     bool varies = uses_any(source, &scratch->varying);
     if (var && (is_obscure(scratch, source) || (!varies && scratch->depth > 0)))
         map_put(scratch->translator->arena, &scratch->obscure, var, var);
@@ -323,7 +316,7 @@ void privatise_scratch(Translator *t, Enclosure *enclosure) {
     Body *outer = open_code(t);
     FOR_EACH (item, scratch.all) {
         const Candidate *candidate = *item;
-        Var *var = variable_of(candidate->whole);
+        Var *var = designator_variable(candidate->whole);
         if (candidate->early_store && !candidate->is_shared && candidate->early_store->span.source)
             PUSH(t->arena, &enclosure->slips, candidate->early_store);
         if (candidate->is_read_late && candidate->is_shared &&
@@ -392,7 +385,8 @@ static bool statement_shows_order(Stmt *stmt, void *context) {
     if (stmt->kind == STMT_BLOCK)
         FOR_EACH (var, stmt->block.vars)
             map_put(ordering->arena, &ordering->own, *var, *var);
-    if (stmt->kind != STMT_ASSIGN || map_get(&ordering->own, variable_of(stmt->assign.target)))
+    if (stmt->kind != STMT_ASSIGN ||
+        map_get(&ordering->own, designator_variable(stmt->assign.target)))
         return false;
     bool has_all = true;
     FOR_EACH (index, ordering->forall->indices)
