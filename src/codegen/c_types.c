@@ -112,12 +112,6 @@ const char *c_type(Printer *p, const Type *type) {
     return c_declare(p, type, "");
 }
 
-const Type *c_innermost(const Type *type) {
-    while (type->kind == TYPE_ARRAY)
-        type = type->array.element;
-    return type;
-}
-
 const char *c_length(Printer *p, const Type *array) {
     const Expr *low = array->array.low;
     const Expr *high = array->array.high;
@@ -169,6 +163,6 @@ static const char *initialiser(Printer *p, const Type *element) {
 const char *c_initialise(Printer *p, const Type *type, const char *address) {
     if (type_starts_as_zero(type))
         return address;
-    return arena_format(p->arena, "%s(%s, %s)", initialiser(p, c_innermost(type)), address,
+    return arena_format(p->arena, "%s(%s, %s)", initialiser(p, type_innermost(type)), address,
                         c_size(p, type));
 }

@@ -1,6 +1,7 @@
 #include "lower/optimise/pivots.h"
 
 #include "ir/build.h"
+#include "ir/visits.h"
 #include "ir/walk.h"
 #include "lower/rewrite.h"
 
@@ -46,11 +47,6 @@ static bool has_other_name(const Blocker *blocker, const Footprint *footprint, c
     return false;
 }
 
-static bool is_jump(Stmt *stmt, void *context) {
-    (void)context;
-    return stmt->kind == STMT_EXIT || stmt->kind == STMT_RETURN;
-}
-
 // Whether a statement changes row k, and uses no other row of what the loop changes.
 static bool is_prelude(const Blocker *blocker, Stmt *stmt) {
     Footprint footprint = footprint_of_elements(blocker->lowering, stmt);
@@ -64,7 +60,8 @@ static bool is_prelude(const Blocker *blocker, Stmt *stmt) {
             has_other_name(blocker, &all, row->index.array))
             return false;
     }
-    return footprint_changes_memory(&footprint) && !search_stmt(&(Search){.stmt = is_jump}, stmt);
+    return footprint_changes_memory(&footprint) &&
+           !search_stmt(&(Search){.stmt = finds_jump}, stmt);
 }
 
 static bool find_phases(Blocker *blocker) {

@@ -1,6 +1,7 @@
 // Brings loops over time steps into the one form that the other passes look for: a FOR whose body
 // holds the FORALLs themselves.
 #include "ir/build.h"
+#include "ir/visits.h"
 #include "ir/walk.h"
 #include "lower/analysis/interval.h"
 #include "lower/optimise/leaves.h"
@@ -25,11 +26,6 @@ static bool is_increment(const Stmt *stmt, const Var *var) {
            sum->binary.right->number == 1;
 }
 
-static bool is_jump(Stmt *stmt, void *context) {
-    (void)context;
-    return stmt->kind == STMT_EXIT || stmt->kind == STMT_RETURN;
-}
-
 static Stmt *as_for(Lowering *lowering, Stmt *loop) {
     Arena *arena = lowering->arena;
     const Expr *test = loop->loop.condition;
@@ -45,7 +41,8 @@ static Stmt *as_for(Lowering *lowering, Stmt *loop) {
         expr_plus(arena, expr_convert(arena, &type_longint, expr_copy(arena, test->binary.right)),
                   expr_whole(arena, test->binary.op == OP_LESS ? -1 : 0));
     Stmt *step = stmt_block(arena, (Vars){0}, (Body){body.items, body.count - 1, body.count - 1});
-    if (!is_increment(LAST(body), counter->var) || search_stmt(&(Search){.stmt = is_jump}, step) ||
+    if (!is_increment(LAST(body), counter->var) ||
+        search_stmt(&(Search){.stmt = finds_jump}, step) ||
         range_of(&(Known){0}, last).high >=
             counter->type->ordinal.high || // the last INC would fail
         !region_is_invariant(region_of(lowering, loop), last))

@@ -2,16 +2,12 @@
 // foresee its outcome, and each wrong guess costs more than the test. So a loop without a branch
 // first lists the processes of a chunk that pass, and a second one runs those.
 #include "ir/build.h"
+#include "ir/visits.h"
 #include "ir/walk.h"
 #include "lower/optimise/leaves.h"
 #include "lower/threads/strips.h"
 
 enum { CHUNK = 64, TEST_SIZE_LIMIT = 60 }; // processes; IR nodes
-
-static bool is_call(Expr *expr, void *context) {
-    (void)context;
-    return expr->kind == EXPR_CALL;
-}
 
 // Such a test follows no pattern of the index.
 static bool looks_at_data(Expr *expr, void *context) {
@@ -29,7 +25,7 @@ static Stmt *sole_test(const Lowering *lowering, const Stmt *loop) {
     bool suits = !may_fail(condition) && search_expr(&(Search){.expr = looks_at_data}, condition) &&
                  body_size(body_of(lowering->arena, stmt_eval(lowering->arena, condition))) <=
                      TEST_SIZE_LIMIT &&
-                 search_body(&(Search){.expr = is_call}, test->branch.then) &&
+                 search_body(&(Search){.expr = finds_call}, test->branch.then) &&
                  region_is_stable(region_of(lowering, loop), condition);
     return suits ? test : NULL;
 }

@@ -2,6 +2,7 @@
 #include "lower/threads/vector.h"
 
 #include "ir/build.h"
+#include "ir/visits.h"
 #include "ir/walk.h"
 #include "lower/passes.h"
 #include "lower/query.h"
@@ -147,14 +148,9 @@ static bool is_slow_stmt(Stmt *stmt, void *context) {
     return stmt_is_loop(stmt) || stmt->kind == STMT_COMBINE || stmt->kind == STMT_EVAL;
 }
 
-static bool is_call(Expr *expr, void *context) {
-    (void)context;
-    return expr->kind == EXPR_CALL;
-}
-
 static bool is_tight(const Stmt *loop) {
     return body_size(loop->count.body) <= TIGHT_SIZE &&
-           !search_body(&(Search){.stmt = is_slow_stmt, .expr = is_call}, loop->count.body);
+           !search_body(&(Search){.stmt = is_slow_stmt, .expr = finds_call}, loop->count.body);
 }
 
 static void mark_loops(Lowering *lowering, const Stmt *forall, Body body) {
