@@ -17,6 +17,8 @@
 static const char COMMON_FLAGS[] =
     "-std=gnu11 -O3 -march=native -fno-math-errno -fno-trapping-math "
     "-fno-optimize-sibling-calls -fno-strict-aliasing -pipe"
+    // gcc 12 may address an array from zero, and then drop the store as one through NULL.
+    " -fno-delete-null-pointer-checks"
 #ifdef __x86_64__
     " -mprefer-vector-width=512"
 #endif
