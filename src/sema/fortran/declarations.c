@@ -125,8 +125,12 @@ static void note_data(Translator *t, const AstSpec *data);
 static void gather_entity(Translator *t, const AstSpec *spec, const AstEntity *ast) {
     Entity *entity = own_entity(t, t->at.space, ast->name);
     const AstTypeSpec *type = spec->entities.type;
-    if (type &&
-        (entity->type_spec || (entity->kind != ENTITY_INVALID && entity->kind > ENTITY_PROCEDURE)))
+    if (entity->kind != ENTITY_INVALID && entity->kind > ENTITY_PROCEDURE &&
+        (type || ast->dimensions.count > 0)) {
+        report_again(t, entity, ast->name.span, "is declared twice");
+        return;
+    }
+    if (type && entity->type_spec)
         report_again(t, entity, ast->name.span, "is declared twice");
     else if (type)
         entity->type_spec = type;
