@@ -103,7 +103,7 @@ Words program_arguments(Arena *arena, const Options *options) {
 
 Status start_program(Arena *arena, const Options *options, const Executable *executable) {
     if (options->threads)
-        setenv("PAR_THREADS", options->threads, true);
+        setenv("PAR_THREADS", wide_text(arena, options->threads), true);
     if (options->stats)
         setenv("PAR_STATS", "1", true);
     if (options->target == TARGET_MPI)

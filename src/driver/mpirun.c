@@ -196,7 +196,7 @@ static int run_job(Arena *arena, Words command, const char *file) {
 Status run_on_ranks(Arena *arena, const Options *options, const Executable *executable,
                     Words arguments) {
     int cpus = par_usable_cpus("");
-    long ranks = options->ranks ? strtol(options->ranks, NULL, 10) : cpus;
+    long ranks = options->ranks ? options->ranks : cpus;
     int limit = cpus * RANKS_PER_CPU > RANKS_ANYWHERE ? cpus * RANKS_PER_CPU : RANKS_ANYWHERE;
     if (ranks > limit)
         return complain("this machine takes at most %d ranks, not %ld; for a cluster, use 'parc "

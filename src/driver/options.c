@@ -57,14 +57,6 @@ Status read_number(const char *option, const char *text, int64_t least, int64_t 
     return STATUS_SUCCESS;
 }
 
-static Status read_count(Parser *parser, const OptionInfo *info, const char *value, int limit,
-                         const char **count) {
-    int64_t number = 0;
-    Status status = read_number(info->name, value, 1, limit, &number);
-    *count = wide_text(parser->arena, number);
-    return status;
-}
-
 static Status apply_define(Parser *parser, const char *definition) {
     const char *equals = strchr(definition, '=');
     if (!equals || equals == definition)
@@ -85,8 +77,8 @@ static Status apply_shared(Parser *parser, SharedOption option, const char *valu
     Options *options = parser->options;
     Arena *arena = parser->arena;
     switch (option) {
-    case OPTION_THREADS: return read_count(parser, info, value, THREAD_LIMIT, &options->threads);
-    case OPTION_RANKS: return read_count(parser, info, value, RANK_LIMIT, &options->ranks);
+    case OPTION_THREADS: return read_number(info->name, value, 1, THREAD_LIMIT, &options->threads);
+    case OPTION_RANKS: return read_number(info->name, value, 1, RANK_LIMIT, &options->ranks);
     case OPTION_DEFINE: return apply_define(parser, value);
     case OPTION_TARGET: options->target = (Target)find_choice(info->value, value); break;
     case OPTION_INCLUDE: PUSH(arena, &options->sema.include_folders, value); break;

@@ -27,7 +27,7 @@ typedef struct {
     // The shared options
     SemaOptions sema;
     Words library_folders, libraries;
-    const char *threads, *ranks; // checked numbers, or NULL
+    int64_t threads, ranks; // 0 if not given
     Target target;
     bool keep_barriers, unchecked, fast_math, stats;
 } Options;

@@ -7,18 +7,14 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char *count_or_null(Arena *arena, int count) {
-    return count ? arena_format(arena, "%d", count) : NULL;
-}
-
 Options options_for_case(const Bench *bench, const Case *one) {
     Options options = bench->compilation->options;
     options.file = one->side->file;
     options.keep_barriers = one->side->keep_barriers;
     options.unchecked = one->side->unchecked;
     options.target = one->platform->target;
-    options.threads = count_or_null(bench->arena, one->platform->threads);
-    options.ranks = count_or_null(bench->arena, one->platform->ranks);
+    options.threads = one->platform->threads;
+    options.ranks = one->platform->ranks;
     for (size_t k = 0; k < one->values.count; k++)
         if (one->values.items[k])
             PUSH(bench->arena, &options.sema.overrides,

@@ -5,6 +5,7 @@
 #include "driver/bench/progress.h"
 #include "driver/process.h"
 #include "driver/sim/simulation.h"
+#include "runtime/core/clock.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,7 +14,6 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { NOT_STARTED = 127, QUOTED_ERRORS = 2000 };
@@ -34,9 +34,7 @@ typedef struct {
 } Runner;
 
 static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+    return (double)par_nanoseconds() / 1e9;
 }
 
 // ---- In the child

@@ -7,7 +7,7 @@ static int build(Compilation *c) {
                  "PAR_THREADS=N and PAR_STATS=1");
     if (c->options.ranks)
         complain("note: --ranks is not built in; start the program with mpirun -n %s",
-                 c->options.ranks);
+                 wide_text(c->arena, c->options.ranks));
     Executable executable;
     Status status = check_sources(c);
     if (!status)

@@ -4,8 +4,6 @@
 #include "driver/explain/page.h"
 #include "driver/json.h"
 
-#include <stdlib.h>
-
 enum { DEFAULT_PROCESSORS = 4 };
 
 // A machine or a number of ranks also chooses the target.
@@ -41,10 +39,8 @@ static Bytes explanation(Compilation *c, const Ownership *ownership) {
 
 static Status explain_program(Compilation *c, const ParMachine *machine, bool wants_text) {
     const char *page = option_value(&c->options, "report");
-    const char *ranks = c->options.ranks;
-    int processors = machine ? machine->nodes
-                     : ranks ? (int)strtol(ranks, NULL, 10)
-                             : DEFAULT_PROCESSORS;
+    int ranks = (int)c->options.ranks;
+    int processors = machine ? machine->nodes : ranks ? ranks : DEFAULT_PROCESSORS;
     Ownership ownership = {c->program, .processors = processors, .machine = machine};
     find_arrays(&ownership);
     c->report.counts_sync_points = true;

@@ -1,3 +1,4 @@
+// The blocking of columns that pivots.h describes.
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "lower/optimise/box.h"

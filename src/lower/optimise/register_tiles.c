@@ -1,3 +1,4 @@
+// Writes the panels and tiles that registers.h describes.
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "lower/optimise/registers.h"

@@ -1,3 +1,4 @@
+// Writes the steps inside one of the tiles that tile.h describes.
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "lower/optimise/tile.h"

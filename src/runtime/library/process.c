@@ -1,9 +1,9 @@
 // What a program learns from its surroundings: its arguments, the time and free memory.
+#include "runtime/core/clock.h"
 #include "runtime/library/library.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 static int argument_count;
 static char **arguments;
@@ -34,9 +34,7 @@ double (*par_lib_simulated_seconds)(void);
 double par_lib_seconds(void) {
     if (par_lib_simulated_seconds)
         return par_lib_simulated_seconds();
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    return (double)par_nanoseconds() * 1e-9;
 }
 
 bool par_lib_can_allocate(uint64_t size) {

@@ -1,5 +1,6 @@
 #include "runtime/mpi/transfers.h"
 
+#include "runtime/core/clock.h"
 #include "runtime/core/failure.h"
 
 #include <pthread.h>
@@ -74,12 +75,6 @@ void par_mpi_receive(ParTransfers *transfers, void *bytes, size_t size, int from
     }
 }
 
-static int64_t now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
-}
-
 static void pause_after(int64_t waited, size_t bytes) {
     int64_t awake = par_ranks.is_crowded ? CROWDED_YIELD_TIME : YIELD_TIME;
     if (waited > awake + (int64_t)bytes * TIME_PER_BYTE) {
@@ -103,7 +98,7 @@ void par_mpi_wait_for(MPI_Request *requests, size_t count, size_t bytes) {
     int64_t start = 0;
     for (size_t k = 0; k < count; k++)
         while (!is_done(&requests[k])) {
-            int64_t time = now();
+            int64_t time = par_nanoseconds();
             start = start ? start : time;
             pause_after(time - start, bytes);
         }

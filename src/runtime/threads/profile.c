@@ -1,5 +1,6 @@
 #include "runtime/threads/profile.h"
 
+#include "runtime/core/clock.h"
 #include "runtime/core/failure.h"
 #include "runtime/core/memory.h"
 #include "runtime/threads/pool.h"
@@ -9,7 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 // All times are nanoseconds.
 typedef struct {
@@ -33,12 +33,6 @@ static Row unplaced, *latest;
 static uint64_t program_start, phase_start;
 static int depth, widest_site;
 
-static uint64_t now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
-}
-
 void par_start_profile(void) {
     size_t bytes = (size_t)par_pool.size * sizeof(Clock);
     clocks = aligned_alloc(_Alignof(Clock), bytes);
@@ -46,7 +40,7 @@ void par_start_profile(void) {
         par_fail_memory(NULL);
     memset(clocks, 0, bytes);
     par_is_profiling = true;
-    program_start = now();
+    program_start = par_nanoseconds();
 }
 
 // ---- Measuring
@@ -60,16 +54,16 @@ static void stop_clock(uint64_t time) {
 
 void par_profile_busy(bool is_busy) {
     if (is_busy && !busy_since)
-        busy_since = now();
+        busy_since = par_nanoseconds();
     else if (!is_busy && busy_since)
-        stop_clock(now());
+        stop_clock(par_nanoseconds());
 }
 
 void par_profile_begin(ParSite site) {
     if (depth++ > 0)
         return;
     unplaced.site = site ? site : par_self.library_call;
-    busy_since = phase_start = now();
+    busy_since = phase_start = par_nanoseconds();
 }
 
 static int by_site(const void *left, const void *right) {
@@ -119,7 +113,7 @@ static void close_phase(uint64_t end, bool is_barrier) {
 void par_profile_end(bool is_barrier) {
     if (--depth > 0)
         return;
-    uint64_t end = now();
+    uint64_t end = par_nanoseconds();
     stop_clock(end);
     close_phase(end, is_barrier);
 }
@@ -149,7 +143,7 @@ static void print_row(const void *node, VISIT visit, void *context) {
 
 void par_print_profile(void) {
     static const char SERIAL[] = "serial code";
-    uint64_t end = now();
+    uint64_t end = par_nanoseconds();
     if (depth > 0)
         close_phase(end, true);
     Totals totals = {.whole = end - program_start};

@@ -1,3 +1,4 @@
+// Moves the cells of one tile between the arrays and a worker's buffers.
 #include "runtime/core/memory.h"
 #include "runtime/threads/tiling_state.h"
 
