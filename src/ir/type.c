@@ -44,10 +44,6 @@ const Type *type_set(Arena *arena, const Type *element) {
                .set = {element});
 }
 
-const Type *type_pointer(Arena *arena, const Type *target) {
-    return NEW(arena, Type, .kind = TYPE_POINTER, .size = 8, .align = 8, .pointer = {target});
-}
-
 Type *type_array(Arena *arena, Expr *low, Expr *high, const Type *element) {
     Type *type = NEW(arena, Type, .kind = TYPE_ARRAY, .align = element->align,
                      .array = {.low = low, .high = high, .index = &type_longint, element});

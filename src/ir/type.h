@@ -108,7 +108,6 @@ extern const Type type_integer, type_cardinal, type_longint, type_longcard, type
 
 const Type *type_subrange(Arena *arena, const Type *base, Wide low, Wide high);
 const Type *type_set(Arena *arena, const Type *element);
-const Type *type_pointer(Arena *arena, const Type *target);
 // These two compute size, alignment and offsets. A size that overflows becomes SIZE_MAX.
 Type *type_array(Arena *arena, Expr *low, Expr *high, const Type *element);
 Type *type_record(Arena *arena, RecordMembers members);
