@@ -3,7 +3,7 @@
 #include "driver/stack.h"
 #include "interp/interp.h"
 
-static const char VERSION[] = "0.1.0";
+static const char VERSION[] = "0.2.0";
 
 static int carry_out(void *compilation) {
     Compilation *c = compilation;

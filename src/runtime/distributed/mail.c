@@ -34,15 +34,9 @@ void par_make_room_in_draft(int to, size_t size) {
     PAR_RESERVE(draft, draft->count + size);
 }
 
-static int by_ends(const void *left, const void *right) {
-    const ParMessage *a = left;
-    const ParMessage *b = right;
-    return a->to != b->to ? a->to - b->to : a->from - b->from;
-}
-
 static void sort(ParMessage *messages, size_t count) {
     if (count > 1)
-        qsort(messages, count, sizeof *messages, by_ends);
+        qsort(messages, count, sizeof *messages, par_by_receiver);
 }
 
 void par_seal_mail(int from) {

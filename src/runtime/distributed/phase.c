@@ -17,11 +17,11 @@
 
 // Serial data up to this size could have been computed on every node, so it takes no simulated
 // time.
-enum { LARGEST_FREE_COPY = 256, ALIGNMENT = 16 };
+enum { LARGEST_FREE_COPY = 256 };
 
 // The captures follow it, then the collectives, the description if it is new, and the copies.
 typedef struct {
-    _Alignas(ALIGNMENT) const ParPlan *plan;
+    _Alignas(max_align_t) const ParPlan *plan;
     ParRoutes **routes;
     int slot, collective_count;
     size_t description_size;
@@ -36,10 +36,6 @@ typedef struct {
 static PAR_LIST(char) order;
 static PAR_LIST(ParPartial) results;
 
-static size_t padded(size_t size) {
-    return (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-}
-
 static bool stores(const ParAccess *access) {
     return access->use > PAR_READS && access->use != PAR_GATHERS;
 }
@@ -51,7 +47,7 @@ static void take_copies(const char *at, const char *end) {
         const Copy *copy = (const Copy *)at;
         par_make_room_for_copy(copy->start, copy->size);
         memcpy(copy->start, copy + 1, (size_t)copy->size);
-        at += sizeof *copy + padded((size_t)copy->size);
+        at += sizeof *copy + par_aligned_size((size_t)copy->size);
     }
 }
 
@@ -132,10 +128,10 @@ static void await_others(ParSite site) {
 static void run_phase(const void *data, size_t size) {
     const Order *head = data;
     const char *captures = (const char *)(head + 1);
-    const char *collectives = captures + padded(head->plan->captures_size);
+    const char *collectives = captures + par_aligned_size(head->plan->captures_size);
     const char *description =
-        collectives + padded((size_t)head->collective_count * sizeof(ParCollective));
-    take_copies(description + padded(head->description_size), (const char *)data + size);
+        collectives + par_aligned_size((size_t)head->collective_count * sizeof(ParCollective));
+    take_copies(description + par_aligned_size(head->description_size), (const char *)data + size);
     ParRoute *route = par_route(head->routes, head->slot,
                                 head->description_size ? (const ParDescription *)description : NULL,
                                 head->description_size);
@@ -165,7 +161,7 @@ static void run_phase(const void *data, size_t size) {
 static void run_copy(const void *data, size_t size) {
     const Order *head = data;
     const char *captures = (const char *)(head + 1);
-    take_copies(captures + padded(head->plan->captures_size), (const char *)data + size);
+    take_copies(captures + par_aligned_size(head->plan->captures_size), (const char *)data + size);
     par_is_everywhere = true;
     par_forall(head->plan, captures);
     par_is_everywhere = false;
@@ -174,10 +170,10 @@ static void run_copy(const void *data, size_t size) {
 // ---- On the first host
 
 static void add_to_order(const void *bytes, size_t size) {
-    PAR_RESERVE(&order, order.count + padded(size));
+    PAR_RESERVE(&order, order.count + par_aligned_size(size));
     if (size > 0)
         memcpy(order.items + order.count, bytes, size);
-    order.count += padded(size);
+    order.count += par_aligned_size(size);
 }
 
 static void begin_order(const ParPhase *phase, int slot, size_t description_size) {

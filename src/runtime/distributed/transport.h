@@ -38,6 +38,18 @@ typedef struct {
     void *bytes;  // may be NULL if this host has both nodes
 } ParMessage;
 
+// For qsort: by receiver, and then by sender.
+static inline int par_by_receiver(const void *left, const void *right) {
+    const ParMessage *a = left;
+    const ParMessage *b = right;
+    return a->to != b->to ? a->to - b->to : a->from - b->from;
+}
+
+// The room for so many bytes, after which any type is aligned again.
+static inline size_t par_aligned_size(size_t size) {
+    return size + -size % _Alignof(max_align_t);
+}
+
 typedef enum {
     PAR_ROUND,     // nodes exchange data, and all wait until the last message has arrived
     PAR_DIRECTION, // one direction of a SEND: a round, even with no message

@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-enum { ALIGNMENT = _Alignof(max_align_t) };
-
 static ParTransfers started;
 
 // Receives come first, so that what arrives finds its place ready.
@@ -48,25 +46,21 @@ static const uint64_t *learn_sizes(ParTransfers *transfers, const ParMessage *me
     return received;
 }
 
-static size_t padded(size_t size) {
-    return (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-}
-
 // Lays out a list of messages and then their bytes.
 static ParMessage *make_room(ParBuffer *buffer, const uint64_t *sizes, size_t *count) {
     size_t total = 0;
     *count = 0;
     for (int from = 0; from < par_ranks.size; from++) {
-        total += padded(sizes[from]);
+        total += par_aligned_size(sizes[from]);
         *count += sizes[from] > 0;
     }
-    size_t list_size = padded(*count * sizeof(ParMessage));
+    size_t list_size = par_aligned_size(*count * sizeof(ParMessage));
     ParMessage *list = par_mpi_reserve(buffer, list_size + total), *next = list;
     char *bytes = buffer->bytes + list_size;
     for (int from = 0; from < par_ranks.size; from++)
         if (sizes[from] > 0) {
             *next++ = (ParMessage){from, par_ranks.rank, sizes[from], bytes};
-            bytes += padded(sizes[from]);
+            bytes += par_aligned_size(sizes[from]);
         }
     return list;
 }

@@ -120,12 +120,6 @@ void par_transport_finish(void) {
     fuzzy_barrier = NULL;
 }
 
-static int by_receiver_and_sender(const void *left, const void *right) {
-    const ParMessage *a = left;
-    const ParMessage *b = right;
-    return a->to != b->to ? a->to - b->to : a->from - b->from;
-}
-
 const ParMessage *par_transport_swap(const ParMessage *messages, size_t *count, ParSite site) {
     static ParMessage *received;
     par_transport_start(messages, *count, PAR_ROUND, site);
@@ -134,7 +128,7 @@ const ParMessage *par_transport_swap(const ParMessage *messages, size_t *count, 
     received = par_scratch(*count * sizeof *received, site);
     if (*count)
         memcpy(received, messages, *count * sizeof *received);
-    qsort(received, *count, sizeof *received, by_receiver_and_sender);
+    qsort(received, *count, sizeof *received, par_by_receiver);
     return received;
 }
 
