@@ -30,8 +30,9 @@ zpty -r shell text '*alllisted*'; print -r -- "$text"
 
 class Install(CommandCase):
     def make(self, *words: str) -> Result:
+        """It builds nothing, because other tests are using the build folder."""
         build = os.path.relpath(self.setup.build, ROOT)
-        return self.start("make", "-s", "-C", ROOT, f"BUILD={build}", *words)
+        return self.start("make", "-s", "--old-file=all", "-C", ROOT, f"BUILD={build}", *words)
 
     def made(self, *words: str) -> None:
         result = self.make(*words)
