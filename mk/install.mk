@@ -10,8 +10,9 @@ DESCRIBE_OBJECTS := $(patsubst packaging/describe/%.c,$(PACKAGING)/%.o,$(wildcar
 DESCRIPTIONS := $(addprefix $(PACKAGING)/,parc.1 parc.bash parc.zsh parc.fish)
 C_FILES += $(call files_in,packaging,*.[ch])
 
-# So that `sudo make install` after `make` leaves nothing of root's in the build folder.
-all: $(DESCRIPTIONS)
+# So that `sudo make install` after `make` leaves nothing of root's in the build folder. Unless
+# they are named here, make deletes the generated sources, and the next make builds them again.
+all: $(GENERATED) $(DESCRIPTIONS)
 
 $(PACKAGING)/%.o: packaging/describe/%.c | $(GENERATED)
 	@mkdir -p $(@D)
