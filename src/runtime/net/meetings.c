@@ -9,7 +9,11 @@
 static void open_node(ParNet *net, int32_t number) {
     ParNode *node = par_node_of(net, number);
     node->net = net;
+    node->names = net->crowd->names;
+    node->stamp = &net->crowd->stamps[number];
     node->number = number;
+    node->outbox = node->outboxes[0] = par_outbox_of(net, number, 0);
+    node->outboxes[1] = par_outbox_of(net, number, 1);
     for (int32_t k = 0; k < net->link_count; k++) {
         const ParLink *link = &net->links[k];
         node->ports[k] = (ParPort){0, 0, link->to[number], link->from[number], link->opposite};
@@ -28,6 +32,10 @@ static void gather_crowd(ParNet *net, ParSite site) {
                         .results = par_scratch(count * PAR_LARGEST_OFFER, site)};
     crowd->outboxes = par_zeroed(2 * count * sizeof(ParOutbox), site);
     crowd->nodes = par_zeroed(count * crowd->stride, site);
+    for (int32_t link = 0; link < net->link_count && link < PAR_NAMED_LINKS; link++) {
+        const ParDirection *direction = &net->directions[net->links[link].direction];
+        crowd->names[link] = direction->is_family ? NULL : direction->name;
+    }
     par_find_opposites(net);
     for (int32_t number = 0; number < net->count; number++)
         open_node(net, number);
@@ -58,9 +66,7 @@ void par_begin_part(ParNet *net, ParSite site) {
 }
 
 void par_enter_node(ParNet *net, int64_t node) {
-    par_self.node = par_node_of(net, node);
-    par_self.collected = &par_self.node->output;
-    par_self.line = NULL;
+    par_become_node(par_node_of(net, node));
 }
 
 void par_fail_as_no_node(const char *statement, ParSite site) {
@@ -116,19 +122,9 @@ void par_accept(void *result) {
 
 // ---- Meetings
 
-void par_arrive_at(int64_t point, ParSite site) {
-    ParNode *node = par_running_node("RECEIVE", site);
-    ParCrowd *crowd = node->net->crowd;
-    if (point == PAR_END_OF_PART && node->sent_at)
-        par_fail_unreceived(node);
-    node->waits_at = site;
-    // In a time loop the stamp stays the same, and so in every worker's cache.
-    ParStamp stamp = {(int32_t)point, node->sent_at ? node->signature : 0};
-    if (memcmp(&crowd->stamps[node->number], &stamp, sizeof stamp) != 0)
-        crowd->stamps[node->number] = stamp;
-    // Relaxed: the meeting itself orders it.
-    if (node->output.length > 0)
-        atomic_store_explicit(&crowd->has_output, true, memory_order_relaxed);
+// Relaxed: the meeting itself orders it.
+void par_note_output(const ParNode *node) {
+    atomic_store_explicit(&node->net->crowd->has_output, true, memory_order_relaxed);
 }
 
 // The caller may be the node that came last, so it steps out of that part.

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "runtime/net/hosted/hosted.h"
+#include "runtime/net/messages.h"
 #include "runtime/threads/collective.h"
 
 // ---- topology.c
@@ -58,18 +59,4 @@ static inline bool par_in_part(void) {
 void par_offer(const ParCollective *collective);
 void par_accept(void *result);
 void par_meet(int64_t point, ParSite site);
-void par_arrive_at(int64_t point, ParSite site);
 int64_t par_exchange(ParNet *net);
-
-// ---- messages.c
-
-void par_start_send(ParSite site);
-bool par_sending(const char *direction, int64_t subscript, const char *element, int64_t size,
-                 ParSite site);
-void par_put_data(const void *data, int64_t count);
-bool par_receiving(const char *direction, int64_t subscript, bool is_along, const char *element,
-                   ParSite site);
-void par_get_data(void *target, int64_t count);
-void par_end_item(const char *target, ParSite site);
-void par_end_receive(ParSite site);
-int64_t par_received(const char *direction, int64_t subscript, ParSite site);

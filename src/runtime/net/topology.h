@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-enum { PAR_NOBODY = -1 };
-
 typedef struct {
     const char *name;
     int64_t low, high;

@@ -70,8 +70,8 @@ void par_grow_variable(ParNodeVariable *variable, int64_t wanted, ParIsHere *is_
     atomic_store_explicit(&variable->processors, wanted, memory_order_release);
 }
 
-static __attribute__((noinline)) void provide(ParNodeVariable *variable, const ParNet *net,
-                                              const char *name, ParSite site) {
+static __attribute__((noinline, cold)) void *provide(ParNodeVariable *variable, const ParNet *net,
+                                                     int64_t node, const char *name, ParSite site) {
     par_require_net(net, site);
     if (!variable)
         par_fail(par_message("%s has no bounds yet: the part that declares it has not run", name),
@@ -80,12 +80,13 @@ static __attribute__((noinline)) void provide(ParNodeVariable *variable, const P
     if (processors_of(variable) < net->processor_count)
         par_grow_variable(variable, net->processor_count, NULL, site);
     pthread_mutex_unlock(&growth_lock);
+    return par_slot_of(variable, par_processor_of(net, node));
 }
 
 static inline void *locate(ParNodeVariable *variable, const ParNet *net, int64_t node,
                            const char *name, ParSite site) {
     if (PAR_UNLIKELY(!variable || !net || processors_of(variable) < net->processor_count))
-        provide(variable, net, name, site);
+        return provide(variable, net, node, name, site);
     return par_slot_of(variable, par_processor_of(net, node));
 }
 

@@ -266,6 +266,6 @@ bool par_enter_hosted_node(ParNet *net, int64_t node) {
         return false;
     if (par_host.is_timed)
         par_transport_enter(par_home_of(net, node));
-    par_enter_node(net, node);
+    par_become_node(par_node_of(net, node));
     return true;
 }
