@@ -20,7 +20,8 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("paths", nargs="*", type=Path, default=[ROOT / "tests", ROOT / "samples"])
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="where parc was built")
-    parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
+    # One more than the CPUs, since MPI sleeps while it starts and stops.
+    parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)) + 1)
     parser.add_argument("--random", type=int, default=200, metavar="N", help="random programs")
     parser.add_argument("--ways", nargs="+", choices=WAYS, default=WAYS, help="for a program")
     parser.add_argument("--ranks", nargs="+", default=[], metavar="N", help="for the way mpi")

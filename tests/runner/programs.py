@@ -135,32 +135,33 @@ class ProgramTest:
         if way == "threads":
             yield "1 thread", self.parc("run", "--threads", "1", *self.program)
             for threads in ["2", "7"]:
-                yield f"{threads} threads", self.run_threaded("--threads", threads)
+                yield f"{threads} threads", self.run_threaded(threads)
         elif way == "no-elim":
-            yield "--no-elim", self.run_threaded("--threads", "7", "--no-elim")
+            options = ["--threads", "7", "--no-elim"]
+            yield "--no-elim", self.parc("run", *options, *self.program, variables=self.cheaply())
         elif way == "peer" and self.expected.of("gfortran"):
             yield "gfortran", self.run_gfortran()
         elif way == "async" and not self.expected.is_fortran:
             listing: list[Word] = [self.write_listing(), *self.listing_options(), *self.arguments]
-            yield "async", self.parc("run", "--threads", "2", *listing, variables=ALWAYS_THREADED)
+            yield "async", self.parc("run", "--threads", "2", *listing, variables=self.cheaply())
         elif way == "sim":
             usual = [self.choose(MACHINES)] if PARALLEL.search(self.expected.source) else []
             for machine in self.setup.machines or usual:
                 words: list[Word] = ["sim", "--machine", machine, *self.program]
-                yield f"sim {machine}", self.parc(*words, variables=self.distributed())
+                yield f"sim {machine}", self.parc(*words, variables=self.cheaply())
         elif way == "mpi":
             for ranks, threads in [(n, "1") for n in self.setup.ranks] or [self.choose(JOBS)]:
                 words = ["run", "--target", "mpi", "--ranks", ranks, "--threads", threads]
-                result = self.parc(*words, *self.program, variables=self.distributed())
+                result = self.parc(*words, *self.program, variables=self.cheaply())
                 yield f"{ranks} ranks of {threads} threads", result
 
-    def run_threaded(self, *options: str) -> Result:
-        return self.parc("run", *options, *self.program, variables=ALWAYS_THREADED)
+    def run_threaded(self, threads: str) -> Result:
+        return self.parc("run", "--threads", threads, *self.program, variables=ALWAYS_THREADED)
 
     def choose(self, choices: Sequence[Choice]) -> Choice:
         return choices[zlib.crc32(encode(self.path.name)) % len(choices)]
 
-    def distributed(self) -> dict[str, str]:
+    def cheaply(self) -> dict[str, str]:
         """Most of these programs take longer to optimise than to run."""
         return ALWAYS_THREADED | ({} if self.choose(range(7)) == 0 else {"CFLAGS": "-O0"})
 
