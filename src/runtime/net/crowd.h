@@ -12,14 +12,15 @@ typedef struct ParCrowd {
     const char *names[PAR_NAMED_LINKS]; // of the first links; NULL for a member of a family
     char *nodes;
     size_t stride;
-    ParOutbox *outboxes; // two for each node
-    ParStamp *stamps;
+    ParOutbox *outboxes;  // two for each node
+    ParStamp *all_stamps; // two for each node
     // REDUCE and SCAN. Each node writes its own offer; the exchange turns them into results.
     void *offers, *results;
     size_t result_size, result_stride;
     int32_t leader;                     // the lowest node that runs here
     PAR_APART ParCollective collective; // written by the leader
     _Atomic bool has_output;            // set by any node, cleared by the exchange
+    PAR_APART ParStamp *stamps;         // of the latest meeting; set by the exchange
     // For nodes that are parked at a meeting, under the scheduler's lock.
     int64_t arrived;
     ParQueue waiting;

@@ -10,7 +10,8 @@ static void open_node(ParNet *net, int32_t number) {
     ParNode *node = par_node_of(net, number);
     node->net = net;
     node->names = net->crowd->names;
-    node->stamp = &net->crowd->stamps[number];
+    node->stamp = &net->crowd->all_stamps[number];
+    node->next_stamp = node->stamp + net->count;
     node->number = number;
     node->outbox = node->outboxes[0] = par_outbox_of(net, number, 0);
     node->outboxes[1] = par_outbox_of(net, number, 1);
@@ -27,9 +28,10 @@ static void gather_crowd(ParNet *net, ParSite site) {
     if (!crowd)
         par_fail_memory(site);
     *crowd = (ParCrowd){.stride = size + -size % PAR_CACHE_LINE,
-                        .stamps = par_zeroed(count * sizeof(ParStamp), site),
+                        .all_stamps = par_zeroed(2 * count * sizeof(ParStamp), site),
                         .offers = par_scratch(count * PAR_LARGEST_OFFER, site),
                         .results = par_scratch(count * PAR_LARGEST_OFFER, site)};
+    crowd->stamps = crowd->all_stamps;
     crowd->outboxes = par_zeroed(2 * count * sizeof(ParOutbox), site);
     crowd->nodes = par_zeroed(count * crowd->stride, site);
     for (int32_t link = 0; link < net->link_count && link < PAR_NAMED_LINKS; link++) {
@@ -52,7 +54,7 @@ void par_dismiss_crowd(ParNet *net) {
     }
     par_release(crowd->nodes);
     par_release(crowd->outboxes);
-    par_release(crowd->stamps);
+    par_release(crowd->all_stamps);
     par_release(crowd->offers);
     par_release(crowd->results);
     free(crowd);
@@ -154,6 +156,7 @@ void par_check_meeting(const ParNet *net) {
 int64_t par_exchange(ParNet *net) {
     if (net->count == 0)
         return PAR_END_OF_PART;
+    net->crowd->stamps = par_node_of(net, 0)->stamp;
     par_check_meeting(net);
     if (par_node_of(net, 0)->has_offer)
         par_combine_offers(net);

@@ -43,8 +43,8 @@ typedef struct {
 
 typedef struct ParNode {
     struct ParNet *net;
-    const char *const *names; // of the first links
-    ParStamp *stamp;
+    const char *const *names;     // of the first links
+    ParStamp *stamp, *next_stamp; // they take turns
     int32_t number;
     bool has_offer;
     uint8_t turn;       // which outbox this round uses; the same on all nodes
@@ -109,10 +109,13 @@ static inline void par_arrive_at(int64_t point, ParSite site) {
     if (point == PAR_END_OF_PART && node->sent_at)
         par_fail_unreceived(node);
     node->waits_at = site;
-    // In a time loop the stamp often stays the same, and so in every worker's cache.
+    // In a time loop with one or two meetings both stamps stay the same, and so in every cache.
     ParStamp stamp = {(int32_t)point, node->sent_at ? node->signature : 0};
-    if (node->stamp->point != stamp.point || node->stamp->signature != stamp.signature)
-        *node->stamp = stamp;
+    ParStamp *place = node->next_stamp;
+    node->next_stamp = node->stamp;
+    node->stamp = place;
+    if (place->point != stamp.point || place->signature != stamp.signature)
+        *place = stamp;
     if (PAR_UNLIKELY(node->output.length > 0))
         par_note_output(node);
 }

@@ -47,10 +47,13 @@ static void note_crossings(const ParNet *net, int32_t node) {
     }
 }
 
-// A node that was a ghost has missed some rounds, and holds what its host last reported.
+// A node that was a ghost has missed some rounds, and holds what its host last reported. As
+// ghosts come to no meetings, stamps cannot take turns.
 static void start_afresh(const ParNet *net, int64_t number) {
-    par_node_of(net, number)->turn = 0;
-    par_node_of(net, number)->sent_at = NULL;
+    ParNode *node = par_node_of(net, number);
+    node->turn = 0;
+    node->sent_at = NULL;
+    node->stamp = node->next_stamp = &net->crowd->stamps[number];
     par_outbox_of(net, number, 0)->length = par_outbox_of(net, number, 1)->length = 0;
 }
 
