@@ -38,7 +38,7 @@ void par_open_remote_stores(const ParPhaseRun *run);
 void par_set_stores_aside(const ParCrew *crew);
 void par_send_stores(const ParPhaseRun *run);
 // On the first host: notes that delivering those stores will change the block.
-void par_expect_posts(const void *handle, const ParBlock *block);
+void par_expect_posts(const void *handle, ParBlock *block);
 
 // ---- collectives.c. The same three moments, and in between each span of a share.
 

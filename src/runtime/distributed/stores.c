@@ -248,16 +248,20 @@ void par_send_stores(const ParPhaseRun *run) {
 
 // ---- Delivering posts
 
-// The blocks that each handle's posts go to. Only the first host has these.
+// The blocks that each handle's posts may go to. Only the first host has these. A phase in which no
+// process gets to its post may name a handle that is not open, so one can outlast its block.
 typedef struct {
     const void *handle;
-    char *array;
+    ParBlock *block;
 } Target;
 
 static PAR_LIST(Target) targets;
 
-void par_expect_posts(const void *handle, const ParBlock *block) {
-    PAR_PUSH(&targets, (Target){handle, block->start});
+void par_expect_posts(const void *handle, ParBlock *block) {
+    PAR_EACH (target, targets)
+        if (target->handle == handle && target->block == block)
+            return;
+    PAR_PUSH(&targets, (Target){handle, block});
 }
 
 // The handle, and then the arrays that change.
@@ -281,10 +285,10 @@ void par_deliver_posts(void *stores) {
     PAR_EACH (target, targets) {
         if (target->handle != stores) {
             targets.items[kept++] = *target;
-            continue;
+        } else if (target->block->is_open && target->block->is_shared) {
+            par_return_loans(target->block, true);
+            words[count++] = target->block->start;
         }
-        par_return_loans(par_block_at(target->array), true);
-        words[count++] = target->array;
     }
     targets.count = kept;
     par_on_all_hosts(deliver_here, words, count * sizeof *words);
