@@ -118,7 +118,7 @@ static void print_function(const Outline *outline) {
     size_t scope = c_begin_scope(p);
     c_locate(p, outline->stmt->span);
     c_open(p, "static %svoid %s(const ParWork *par_work)",
-           is_recursive_leaf(outline) ? "PAR_INLINE " : "", outline->name);
+           is_recursive_leaf(outline) ? "inline " : "", outline->name);
     unpack_captures(outline);
     c_begin_contributions(p);
     if (forall->indices.count > 1) {
