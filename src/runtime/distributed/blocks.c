@@ -353,7 +353,7 @@ static void learn_of_block(const void *data, size_t size) {
 }
 
 void par_share_block(ParBlock *block, const ParLayout *layout) {
-    block->layout = *layout;
+    block->layout = block->size > 0 ? *layout : (ParLayout){.element = 1}; // it has no strides
     par_on_all_hosts(learn_of_block, block, sizeof *block);
 }
 

@@ -163,7 +163,7 @@ static int find_home(const ParPhase *phase, ParBlock *const *blocks) {
     int home = -1;
     for (int k = 0; k < phase->access_count; k++) {
         const ParBlock *block = blocks[k];
-        bool can_host = block && block->is_shared &&
+        bool can_host = block && block->is_shared && block->size > 0 &&
                         (block->layout.axis_count > 0 ||
                          (block->shape.rank > 0 && phase->accesses[k].use != PAR_READS));
         if (can_host && phase->accesses[k].claim > (home < 0 ? 0 : phase->accesses[home].claim))
